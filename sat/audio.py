@@ -85,7 +85,8 @@ def _fields(source: AudioSource, sampling_rate: float | None) -> dict[str, Any]:
     else:
         fields = {"bytes" if isinstance(source, bytes) else "array": source}
     if not fields.keys() & {"array", "bytes", "path"}:
-        raise InputError("There is no audio here. Give a path, the bytes of a file, or an array.")
+        name = fields.get("name", "This row")
+        raise InputError(f"{name} has no audio. Give a path, the bytes of a file, or an array.")
     name = fields.get("path") or ("The array" if "array" in fields else "The audio")
     return {"sampling_rate": sampling_rate, **fields, "name": str(name)}
 
