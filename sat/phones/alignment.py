@@ -20,10 +20,9 @@ from .lattice import Floats, Ints
 from .transcript import Phoneme, TimedWord, Transcript
 
 if TYPE_CHECKING:
-    from sat.phonology.g2p import Word
-
     from sat.audio import AudioSource
     from sat.ctc.align import ForcedPath
+    from sat.phonology.g2p import Word
     from sat.phonology.mapping import PhoneTable
 
 # %% auto #0

@@ -18,7 +18,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from ..errors import InputError
-from ..features import MEL_STEP, cepstra, levelled
+from ..features import MEL_STEP, cepstra, levelled, spectral_change
 from .frames import Frames
 from sat.phones.lattice import (
     SHORTEST_PAUSE,
@@ -71,21 +71,14 @@ class BoundaryModel:
 
 # %% ../../nbs/phones/boundaries.ipynb #b94b0498
 _SLACK = 8  # frames by which a phoneme may reach past its neighbour's spike
-_MODEL_SCALE, _CHANGE_GAIN = 0.5, 0.0
-
-
-def _change(mel: NDArray[np.float32]) -> NDArray[np.float32]:
-    """How far the spectrum moves between the two frames before each frame's start and after it."""
-    shape = cepstra(mel)[np.arange(-2, len(mel) + 1).clip(0, len(mel) - 1)]
-    pairs = shape[1:] + shape[:-1]
-    return np.log1p(np.linalg.norm(pairs[2:] - pairs[:-2], axis=1) / 8)
+_MODEL_SCALE, _CHANGE_GAIN = 0.25, 4.0  # neighbouring frames repeat much of their evidence
 
 
 def _by_model(
     mel: NDArray[np.float32], anchors: Ints, pause_costs: Floats, model: BoundaryModel, ids: Ints
 ) -> Floats:
     scores, limits = _MODEL_SCALE * model.scores(mel), bands(anchors, len(mel), _SLACK)
-    change = _CHANGE_GAIN * _change(mel)
+    change = _CHANGE_GAIN * spectral_change(mel)
     return median_edges(scores, phoneme_states(ids), *limits, pause_costs, change)
 
 # %% ../../nbs/phones/boundaries.ipynb #85683a16
@@ -108,7 +101,7 @@ def _by_likeness(mel: NDArray[np.float32], anchors: Ints, pause_costs: Floats) -
     ]
     states = np.repeat(1 + np.arange(len(anchors))[:, None], STATES, axis=1)
     limits = bands(anchors, len(mel), _P["slack"])
-    return median_edges(scores, states, *limits, pause_costs, _P["gain"] * _change(mel))
+    return median_edges(scores, states, *limits, pause_costs, _P["gain"] * spectral_change(mel))
 
 # %% ../../nbs/phones/boundaries.ipynb #707fe5c0
 _PAUSE_COST, _PAUSE_IN_WORD_COST = 4.0, 12.0
@@ -170,9 +163,8 @@ def fit_boundaries(
     examples: Iterable[tuple[Frames, Sequence[str]]], seed: int = 0
 ) -> BoundaryModel:
     """Learn boundaries from a model's frames of some recordings and the phonemes said in each."""
-    from sat.phones.boundary_training import Clip, state_labels, train_network
-
     from sat.ctc.align import force_align
+    from sat.phones.boundary_training import Clip, state_labels, train_network
 
     clips: list[Clip] = []
     known: dict[str, int] = {}

@@ -14,7 +14,7 @@ import torch
 from numpy.typing import NDArray
 from torch import nn
 
-from ..features import MEL_BANDS, cepstra, levelled
+from ..features import MEL_BANDS, cepstra, levelled, spectral_change
 from .lattice import STATES, Ints, bands, median_edges, phoneme_states
 from ..progress import track
 
@@ -29,14 +29,13 @@ class Clip:
 
 # %% ../../nbs/phones/boundary_training.ipynb #b434d963
 _ROUNDS, _ROUND_CLIPS = 6, 600
-_SLACK, _ACOUSTIC_SCALE, _PAUSE_COST = 8, 0.2, 8.0
+_SLACK, _ACOUSTIC_SCALE, _PAUSE_COST, _CHANGE_GAIN = 8, 0.2, 8.0, 3.0
 
 
 def _observations(clip: Clip) -> NDArray[np.float32]:
     static = cepstra(levelled(clip.mel, clip.anchors))
     static -= static[clip.anchors[0] : clip.anchors[-1] + STATES].mean(axis=0)
-    slope = np.gradient(static, axis=0)
-    return np.hstack([static, slope, np.gradient(slope, axis=0)])
+    return np.hstack([static, np.gradient(static, axis=0)])
 
 
 def _frame_labels(clip: Clip, edges: NDArray[np.floating]) -> Ints:
@@ -69,6 +68,7 @@ def state_labels(clips: Sequence[Clip], phonemes: int, seed: int = 0) -> list[In
     """The state of every frame of every clip, for an inventory of so many `phonemes`."""
     random = np.random.default_rng(seed)
     frames, labels = [_observations(clip) for clip in clips], [_first_labels(c) for c in clips]
+    changes = [_CHANGE_GAIN * spectral_change(levelled(clip.mel, clip.anchors)) for clip in clips]
     sample = random.permutation(len(clips))[:_ROUND_CLIPS].tolist()
     for round_ in track(range(_ROUNDS), "Aligning states"):
         stacked = (np.concatenate([each[i] for i in sample]) for each in (frames, labels))
@@ -78,7 +78,8 @@ def state_labels(clips: Sequence[Clip], phonemes: int, seed: int = 0) -> list[In
             scores = _ACOUSTIC_SCALE * (np.hstack([seen, seen**2]) @ weights[:-1] + weights[-1])
             costs = np.full(len(clip.anchors) - 1, _PAUSE_COST)
             limits = bands(clip.anchors, len(seen), _SLACK)
-            edges = median_edges(scores, phoneme_states(clip.phonemes), *limits, costs)
+            states = phoneme_states(clip.phonemes)
+            edges = median_edges(scores, states, *limits, costs, changes[index])
             labels[index] = _frame_labels(clip, edges)
     return labels
 
@@ -107,7 +108,7 @@ def _augment(mel: torch.Tensor, random: torch.Generator) -> torch.Tensor:
 
 # %% ../../nbs/phones/boundary_training.ipynb #1779a784
 _WIDTH, _DILATIONS = 128, (1, 2, 2)
-_BATCH, _CROP, _EPOCHS, _STEPS = 48, 52, 8, (60, 2500)
+_BATCH, _CROP, _EPOCHS, _STEPS = 48, 52, 8, (40, 2000)
 
 
 class _Network(nn.Module):
