@@ -15,11 +15,12 @@ from ..errors import InputError
 from ..progress import note, track
 
 if TYPE_CHECKING:
-    from sat.corpus.inputs import Recording
     from sat.phones.recognizer import Recognizer
 
+    from sat.corpus.inputs import Recording
+
 # %% auto #0
-__all__ = ['Made', 'open_recognizer', 'expected', 'process']
+__all__ = ['Made', 'open_recognizer', 'refuse_both', 'expected', 'process']
 
 # %% ../../nbs/cli/batch.ipynb #0d6e6a53
 def open_recognizer(
@@ -35,10 +36,15 @@ def open_recognizer(
     return model if inventory is None else model.with_table(inventory)
 
 # %% ../../nbs/cli/batch.ipynb #94083782
-def expected(recording: Recording, text: str | None, phonemes: str | None) -> dict[str, Any]:
-    """The `text` or the `phonemes` that a recording should hold, as a keyword argument."""
+def refuse_both(text: str | None, phonemes: str | None) -> None:
+    """Refuse `--text` together with `--phonemes`."""
     if text is not None and phonemes is not None:
         raise BadParameter("give --text or --phonemes, not both.")
+
+
+def expected(recording: Recording, text: str | None, phonemes: str | None) -> dict[str, Any]:
+    """The `text` or the `phonemes` that a recording should hold, as a keyword argument."""
+    refuse_both(text, phonemes)
     if text is None and phonemes is None:
         text, phonemes = recording.text, recording.phonemes
     if phonemes or (phonemes is not None and text is None):
@@ -88,6 +94,8 @@ def process(
             if isinstance(made, str):
                 fail(made)
                 continue
+            if warning := getattr(made, "warning", None):
+                note(f"Warning: {clips[index].file}: {warning}")
             if after:
                 kept.append(made)
             yield index, made

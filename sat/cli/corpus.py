@@ -55,11 +55,11 @@ def _texts(source: str, split: str | None, where: list[str] | None) -> list[dict
 def open_corpus(source: str, split: str | None, where: list[str] | None = None) -> "DatasetDict":
     """The splits and rows of a corpus that `--split` and `--where` choose."""
     from datasets import DatasetDict
-    from sat.corpus.load import load_corpus
 
     from sat.corpus import select
+    from sat.corpus.load import load_corpus
 
-    corpus = load_corpus(source)
+    corpus = load_corpus(source, seed=0 if split else None)
     splits = {name: select.take_splits(corpus, name) for name in o.names(split) or corpus}
     return DatasetDict({name: select.where(rows, where or []) for name, rows in splits.items()})
 

@@ -24,6 +24,7 @@ from ..progress import note, track
 
 if TYPE_CHECKING:
     from datasets import Dataset
+
     from sat.phones.recognizer import Recognizer
 
 # %% ../../nbs/cli/legacy.ipynb #ce276f6a
@@ -184,9 +185,7 @@ def transcribe_dataset(
     verbose: str = "0",
 ) -> None:
     """Save a dataset with phonemes in pred_phoneme and attribute streams in pred_str."""
-    from datasets import DatasetDict
     from sat.corpus.load import load_corpus
-
     from sat.phones.results import stream_texts
     from sat.runtime import map_clips
 
@@ -201,7 +200,7 @@ def transcribe_dataset(
         return " ".join(transcript.symbols), stream_texts(streams)
 
     def columns(rows: "Dataset") -> dict[str, list[Any]]:
-        [clips] = load_corpus(DatasetDict(test=rows)).values()
+        [clips] = load_corpus(rows, seed=None).values()
         heard = list(track(map_clips(listen, clips), "Listening", len(clips)))
         phonemes = {"pred_phoneme": [symbols for symbols, _ in heard]} if recognize_phoneme else {}
         return {**phonemes, "pred_str": [streams for _, streams in heard]}
@@ -309,7 +308,7 @@ def phonemize(
     _extend(dataset_path, None, output_path, columns)
 
 # %% ../../nbs/cli/legacy.ipynb #9a52cafd
-SCRIPTS: dict[str, dict[str, Command]] = {
+SCRIPTS: Mapping[str, Mapping[str, Command]] = {
     "train.py": {
         "train_SA_model": _trainer("attributes"),
         "evaluate_SA_model": _evaluator("attributes"),

@@ -41,7 +41,7 @@ Attributes = Annotated[
     str | None, Option(metavar="A,B", help="Only these attributes, with commas between.")
 ]
 Precision = Annotated[
-    str | None, Option(metavar="NAME", help="int8 or float32. The default is the fastest.")
+    str | None, Option(metavar="NAME", help="int8, bf16 or float32. The default is the fastest.")
 ]
 
 # %% ../../nbs/cli/options.ipynb #5ceef2d2

@@ -48,14 +48,17 @@ def json_line(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _stream(results: Iterable[Result], format: str, stream: TextIO) -> None:
+def _stream(results: Iterable[Result], format: str, stream: TextIO, titled: bool) -> None:
     if format == "csv":
         from sat.textfiles import write_csv
 
         write_csv(stream, (row for result in results for row in result.to_rows()))
         return
-    for index, result in enumerate(results):
-        text = json_line(result.to_dict()) if format == "json" else "\n" * bool(index) + str(result)
+    for result in results:
+        if format == "json":
+            text = json_line(result.to_dict())
+        else:
+            text = f"{result.to_dict()['file']}\n{result}\n" if titled else str(result)
         print(text, file=stream, flush=True)
 
 # %% ../../nbs/cli/output.ipynb #d5926409
@@ -135,11 +138,13 @@ class Output:
         """The format that is written."""
         return self.format or self._named or (self.folder_format if self.out else "table")
 
-    def _save(self, results: Iterable[Result], path: Path, replace: bool) -> None:
+    def _save(
+        self, results: Iterable[Result], path: Path, replace: bool, titled: bool = False
+    ) -> None:
         with whole_file(path, replace=replace) as new:
             if self.kind in _STREAMED:
                 with new.open("w", encoding="utf-8", newline="") as stream:
-                    _stream(results, self.kind, stream)
+                    _stream(results, self.kind, stream, titled)
             else:
                 next(iter(results)).save(new)
 
@@ -149,7 +154,7 @@ class Output:
         """Write each `(index into files, result)` as it comes, and yield what had to be refused."""
         only_results = (result for _, result in results)
         if self.out is None:
-            _stream(only_results, self.kind, sys.stdout)
+            _stream(only_results, self.kind, sys.stdout, titled=len(files) > 1)
         elif self._named:
             refuse_input(self.out, [*inputs, *self.reads])
             if self.kind not in _STREAMED and len(files) > 1:
@@ -163,7 +168,7 @@ class Output:
             )
             replace = self.overwrite or (self.kind in _STREAMED and not in_corpus)
             if (first := next(only_results, None)) is not None:
-                self._save(chain([first], only_results), self.out, replace)
+                self._save(chain([first], only_results), self.out, replace, titled=len(files) > 1)
                 note(f"Wrote {self.out}")
         else:
             if self.out.is_file():

@@ -65,6 +65,9 @@ def evaluate(
     phoneme_column: Annotated[
         str | None, Option(metavar="NAME", help="The column with the reference phonemes.")
     ] = None,
+    diphthongs: Annotated[
+        str | None, Option(metavar="CSV", help="Split diphthongs by this map, as in training.")
+    ] = None,
     lee_hon: Annotated[
         bool, Option("--lee-hon", help="Fold to Lee and Hon's 39 classes, as TIMIT papers do.")
     ] = False,
@@ -91,6 +94,7 @@ def evaluate(
         reference=reference,
         table=table,
         phoneme_column=phoneme_column,
+        diphthongs=diphthongs,
         lee_hon=lee_hon,
     )
     print(json_line(evaluation.metrics) if format == "json" else evaluation)

@@ -11,12 +11,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Option
 
 from . import options as o
-from .batch import expected, open_recognizer, process
+from .batch import expected, open_recognizer, process, refuse_both
 from .output import Output
 
 if TYPE_CHECKING:
     from sat.corpus.inputs import Recording
-
     from sat.phones.transcript import Transcript
 
 # %% ../../nbs/cli/speech.ipynb #a63277f2
@@ -39,6 +38,8 @@ def transcribe(
     """Write the phonemes and attributes that were said."""
     output = Output(format, out, overwrite, reads=[table])
     recognizer = open_recognizer(model, precision, table)
+    # A mistake in the options is reported once, on no audio, and not once for every recording.
+    recognizer.transcribe({"array": [], "sampling_rate": 16_000}, attributes=o.names(attributes))
 
     def work(clip: "Recording") -> "Transcript":
         transcript = recognizer.transcribe(
@@ -66,6 +67,7 @@ def align(
     overwrite: o.Overwrite = False,
 ) -> None:
     """Find when each word and phoneme of a text is said."""
+    refuse_both(text, phonemes)
     output = Output(format, out, overwrite, reads=[table, lexicon])
     recognizer = open_recognizer(model, precision, table)
 

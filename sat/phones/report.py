@@ -12,7 +12,7 @@ from itertools import zip_longest
 from typing import Any
 
 from ..audio import AudioSource
-from ..metrics import edit_pairs, error_rate
+from ..metrics import edit_pairs, error_rate, resamples_speakers
 from ..pages import Player, Section, render
 from .scores import Pair, Utterance, confusion_matrix, confusions
 
@@ -99,7 +99,7 @@ def _speakers(utterances: Sequence[Utterance]) -> Section:
 
 # %% ../../nbs/phones/report.ipynb #ee2fa48a
 _ALIGNED = """{% for reference, recognised in pairs %}
-<span style="display:inline-block;text-align:center;margin:0 0 .4em;padding:0 .2em;line-height:1.25
+<span style="display:inline-block;text-align:center;margin:0 0 .7em;padding:0 .2em;line-height:1.25
 {%- if reference != recognised %};background:#fde0dc;color:#8c1d12;font-weight:600{% endif %}">
 {{- reference or "·" }}<br>{{ recognised or "·" }}</span>{% endfor %}"""
 
@@ -134,7 +134,9 @@ def evaluation_sections(
     """The whole report on `utterances`; `audio(i)` gives the recording of the i-th."""
     from sat.plots.errors import confusion_plot, rate_bars
 
-    method = " Intervals come from resampling speakers, or utterances where speakers are few."
+    by_speaker = resamples_speakers([utterance.speaker for utterance in utterances])
+    unit = "speakers" if by_speaker else "utterances, since too few speakers are known"
+    method = f" Intervals come from resampling {unit}."
     sections = [Section("Results", summary_text(metrics) + method, table=summary_rows(metrics))]
     if rates := metrics["aer_by_attribute"]:
         bars = rate_bars(rates, metrics["intervals"]["aer_by_attribute"], "Attribute error rate")

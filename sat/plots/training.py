@@ -47,6 +47,7 @@ def training_sections(history: History) -> list[Section]:
         values = [value for points in curves.values() for _, value in points]
         if title == "Loss" and 0 < 10 * min(values) < max(values):
             axes.set_yscale("log")
+            axes.yaxis.set_major_formatter("{x:g}")
         else:
             axes.set_ylim(bottom=0)
         if title != "Loss":
