@@ -14,6 +14,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from itertools import chain
+from numbers import Real
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -53,8 +54,8 @@ class _ArraySound:
             yield block if kind == "f" else block / np.float32(2 ** (bits - 1)) - (kind == "u")
 
 
-def _array_sound(values: Any, rate: float | None, name: str) -> Sound:
-    if rate is None:
+def _array_sound(values: Any, rate: Any, name: str) -> Sound:
+    if not isinstance(rate, Real) or not np.isfinite(float(rate)):
         raise InputError(f"{name} needs its sampling rate: pass sampling_rate=16000, for example.")
     if hasattr(values, "detach"):  # a tensor
         values = (values.float() if values.is_floating_point() else values).detach().cpu()
@@ -71,7 +72,7 @@ def _array_sound(values: Any, rate: float | None, name: str) -> Sound:
             f"{name} holds {array.dtype} in the shape {array.shape}. "
             f"Give numbers as (n,), (n, channels) or (channels, n), up to {MAX_CHANNELS} channels."
         )
-    return _ArraySound(array, round(rate), len(array))
+    return _ArraySound(array, round(float(rate)), len(array))
 
 
 def _fields(source: AudioSource, sampling_rate: float | None) -> dict[str, Any]:

@@ -49,15 +49,24 @@ def _unreadable(name: str, reason: str) -> InputError:
     )
 
 # %% ../nbs/audio_files.ipynb #14b2a64d
-_SNDFILE_MAGIC = (b"RIFF", b"RIFX", b"RF64", b"fLaC", b"OggS", b"FORM")
+_SNDFILE_MAGIC = (b"RIFF", b"RIFX", b"RF64", b"riff", b"fLaC", b"FORM")
+_LONGEST_OGG_PAGE = 65_307  # bytes
 _PLACEHOLDER_SIZE = 0x7F000000  # bytes, and above
-_DATA_SIZE = re.compile(r"^ ?(?:data|SSND|  Riff size) : (\d+) \(should be (\d+)\)", re.MULTILINE)
+_DATA_SIZE = re.compile(
+    r"^ ?(?:data|SSND|riff|  Riff size) : (\d+) \(should be (\d+)\)", re.MULTILINE
+)
 
 
-def _log_shows_a_cut(log: str) -> bool:
-    if sizes := _DATA_SIZE.search(log):
-        return int(sizes[2]) + 8 < int(sizes[1]) < _PLACEHOLDER_SIZE
-    return "lacks an end-of-stream" in log and "Junk after the last page" in log
+def _is_one_ogg_stream(stream: BinaryIO, name: str) -> bool:
+    """Whether libsndfile would read all of an Ogg file. One that stops within a page is refused."""
+    serial = stream.read(18)[14:]
+    stream.seek(max(stream.seek(0, os.SEEK_END) - _LONGEST_OGG_PAGE, 0))
+    page = stream.read().rpartition(b"OggS\0")[2]  # the last one, without those five bytes
+    stream.seek(0)
+    size = 22 + sum(page[21:22]) + sum(page[22 : 22 + sum(page[21:22])])
+    if len(page) < size or (len(page) > size and not page[0] & 4):  # 4 marks a closing page
+        raise _cut_short(name)
+    return page[9:13] == serial
 
 
 @dataclass
@@ -82,15 +91,19 @@ class _SndfileSound:
             raise _cut_short(self.name) from error
 
 
-def _open_sndfile(file: bytes | BinaryIO) -> soundfile.SoundFile | None:
+def _open_sndfile(file: bytes | BinaryIO, name: str) -> soundfile.SoundFile | None:
     """The open file, or None for what FFmpeg reads better: rare codecs and unknown lengths."""
     try:
         opened = soundfile.SoundFile(file)
     except soundfile.LibsndfileError:
         return None
-    if 0 < opened.frames < 1 << 62 and opened.seekable():
+    sizes = _DATA_SIZE.search(opened.extra_info)
+    cut = sizes and int(sizes[2]) + 8 < int(sizes[1]) < _PLACEHOLDER_SIZE
+    if not cut and 0 < opened.frames < 1 << 62 and opened.seekable():
         return opened
     opened.close()
+    if cut:
+        raise _cut_short(name)
     return None
 
 # %% ../nbs/audio_files.ipynb #47d1758c
@@ -99,8 +112,22 @@ _STATE_THEIR_LENGTH = ("mov", "matroska", "nistsphere", "au", "caf", "flac")
 _SLACK = 0.15  # seconds of codec delay and padding that a header may count
 
 
+def _has_whole_mp3_header(file: BinaryIO) -> bool:
+    """Whether a header counts all the frames. Without one, FFmpeg's length is an estimate."""
+    tag, start = file.read(10), 0
+    if tag.startswith(b"ID3"):
+        start = 10 + sum(byte << 7 * place for place, byte in enumerate(tag[:5:-1]))
+    file.seek(start)
+    header = re.search(
+        rb"(?:Xing|Info)\0\0\0[\x03\x07\x0b\x0f]....(....)", file.read(60), re.DOTALL
+    )
+    size = file.seek(0, os.SEEK_END) - start
+    file.seek(0)
+    return header is not None and size <= 1.05 * int.from_bytes(header[1])
+
+
 class _FfmpegSound:
-    def __init__(self, container: Any, name: str) -> None:
+    def __init__(self, container: Any, name: str, mp3_header: bool) -> None:
         if not container.streams.audio or container.streams.audio[0].codec_context is None:
             raise _unreadable(name, "it has no audio track")
         self.container, self.name = container, name
@@ -108,12 +135,24 @@ class _FfmpegSound:
         self.rate: int = stream.rate
         self.length: int | None = None
         kind = container.format.name.split(",")[0]
-        # An MP3 with a header starts after its encoder's delay; other MP3 lengths are estimates.
-        if kind in _STATE_THEIR_LENGTH or (kind == "mp3" and stream.start_time):
+        if kind in _STATE_THEIR_LENGTH or (kind == "mp3" and mp3_header):
             if stream.duration:
                 self.length = round(stream.duration * stream.time_base * self.rate)
             elif container.duration and len(container.streams) == 1:
                 self.length = round(container.duration / 1e6 * self.rate)
+
+    def _decoded(self) -> Iterator[Any]:
+        import av
+
+        # Tags and padding among the frames of an MP3 come out as a few packets that hold no audio.
+        spare, heard = 4 if self.container.format.name == "mp3" else 0, False
+        for packet in self.container.demux(self.stream):
+            try:
+                yield from packet.decode()
+                heard = True
+            except av.InvalidDataError:
+                if not heard or (spare := spare - 1) < 0:
+                    raise
 
     def _frames(self, first: int) -> Iterator[tuple[int, Samples]]:
         """Decoded frames from a little before sample `first`, each with its own first sample."""
@@ -124,7 +163,7 @@ class _FfmpegSound:
         if seeking := first > 2 * self.rate:
             self.container.seek(int((first / self.rate - 1) / stream.time_base), stream=stream)
         to_float = av.AudioResampler("fltp", stream.layout, self.rate)
-        for frame in self.container.decode(stream):
+        for frame in self._decoded():
             if seeking:
                 position, seeking = round((frame.time - origin) * self.rate), False
             for converted in to_float.resample(frame):
@@ -158,9 +197,10 @@ def _open_ffmpeg(file: BinaryIO, name: str) -> Iterator[Sound]:
     import av
 
     options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "none"}
+    mp3_header = _has_whole_mp3_header(file)
     try:
         with av.open(file, "r", options=options, metadata_errors="replace") as container:
-            yield _FfmpegSound(container, name)
+            yield _FfmpegSound(container, name, mp3_header)
     except InputError:
         raise
     except (av.FFmpegError, OSError, ValueError) as error:
@@ -176,10 +216,9 @@ def _open_stream(stream: BinaryIO, path: bytes | None, name: str) -> Iterator[So
         if not magic:
             raise _unreadable(name, "the file is empty")
         stream.seek(0)
-        if magic in _SNDFILE_MAGIC and (file := _open_sndfile(path or stream)) is not None:
+        suits = _is_one_ogg_stream(stream, name) if magic == b"OggS" else magic in _SNDFILE_MAGIC
+        if suits and (file := _open_sndfile(path or stream, name)) is not None:
             with file:
-                if _log_shows_a_cut(file.extra_info):
-                    raise _cut_short(name)
                 yield _SndfileSound(file, name, file.samplerate, file.frames)
         else:
             stream.seek(0)
@@ -193,6 +232,7 @@ def open_sound(file: str | bytes, name: str) -> AbstractContextManager[Sound]:
         return _open_stream(io.BytesIO(file), None, name)
     try:
         stream = open(file, "rb")
-    except OSError as error:
-        raise InputError(f"{name} cannot be read: {error.strerror}. Check the path.") from error
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", error)
+        raise InputError(f"{name} cannot be read: {reason}. Check the path.") from error
     return _open_stream(stream, os.fsencode(file), name)

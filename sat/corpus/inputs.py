@@ -70,7 +70,7 @@ def recordings(
     """The recordings in `inputs`. `split` and `where` choose among those of folders and corpora."""
     conditions = [Condition.parse(text) for text in where or ()]
     found = []
-    for name in map(os.fspath, inputs):
+    for name in [os.fspath(given) for given in inputs]:
         if _is_plain_file(name):
             found.append(Recording(name, name))
             continue

@@ -9,6 +9,8 @@ __all__ = ['MANIFEST_SUFFIXES', 'read_manifest', 'read_manifest_folder']
 import json
 import math
 import os
+import unicodedata
+from functools import cache
 from pathlib import Path
 
 from .rows import COLUMN_NAMES, Row, as_text, audio_row, find_columns, usual_split
@@ -20,6 +22,10 @@ from ..textfiles import read_records, read_text
 MANIFEST_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".json")
 
 
+def _trimmed(record: Row) -> Row:
+    return {key.strip(): v.strip() if isinstance(v, str) else v for key, v in record.items()}
+
+
 def _read_json_lines(path: Path) -> list[Row]:
     text = read_text(path)
     whole = text.lstrip().startswith("[")  # one JSON list holds the same as JSON Lines
@@ -29,7 +35,7 @@ def _read_json_lines(path: Path) -> list[Row]:
             continue
         try:
             parsed = json.loads(line)
-            records += [dict(record.items()) for record in (parsed if whole else [parsed])]
+            records += [_trimmed(record) for record in (parsed if whole else [parsed])]
         except (ValueError, AttributeError, RecursionError) as error:
             raise InputError(
                 f"{path}, line {number}, is not a JSON object ({error}). Give one object per line."
@@ -64,6 +70,12 @@ def _audio(record: Row, columns: dict[str, str], folder: str, place: str) -> Row
     return audio_row(path.removeprefix("./"), start, end)
 
 
+@cache
+def _split_name(cell: str) -> str:
+    word = unicodedata.normalize("NFKC", cell).rstrip(".")
+    return (word.isalpha() and usual_split(word)) or cell
+
+
 def read_manifest(path: Path, split: str | None = None) -> list[Row]:
     """The rows of one manifest. Those that name no split of their own are in `split`."""
     if path.suffix.lower() in (".csv", ".tsv"):
@@ -89,23 +101,30 @@ def read_manifest(path: Path, split: str | None = None) -> list[Row]:
     rows = []
     for number, record in enumerate(records, 1):
         row = record | {part: as_text(record.get(column)) for part, column in labels.items()}
-        row["split"] = row.get("split") or split
+        row["split"] = _split_name(row.get("split") or "") or split
         rows.append(row | _audio(record, columns, folder, f"{path}, row {number}"))
-    usual = {
-        name: usual_split(name) if name.isalpha() else None
-        for name in {r["split"] or "" for r in rows}
-    }
-    return [row | {"split": usual.get(row["split"]) or row["split"]} for row in rows]
+    if 0 < (blank := sum(not row["split"] for row in rows)) < len(rows):
+        note(f"{path} names no split for {blank} of its rows, which are then split by speaker.")
+    return rows
 
 # %% ../../nbs/corpus/manifest.ipynb #ce6ddd54
+_MAIN = ("metadata", "manifest")
+
+
+def _is_manifest(file: Path) -> bool:
+    if file.suffix.lower() != ".json":
+        return file.suffix.lower() in MANIFEST_SUFFIXES
+    with file.open("rb") as stream:  # NeMo's manifests, and not results or a corpus's description
+        return b'"audio_filepath"' in stream.read(10_000)
+
+
 def _manifests(folder: Path) -> list[Path]:
-    return sorted(file for file in folder.iterdir() if file.suffix.lower() in MANIFEST_SUFFIXES)
+    named = (f for f in folder.iterdir() if f.stem.lower() in _MAIN or usual_split(f.stem))
+    return sorted(file for file in named if file.is_file() and _is_manifest(file))
 
 
 def _main_manifest(folder: Path) -> Path | None:
-    found = [file for file in _manifests(folder) if file.stem.lower() in ("metadata", "manifest")]
-    # A plain .json of that name is more often a description of the corpus than a list of its rows.
-    found = [file for file in found if file.suffix.lower() != ".json"]
+    found = [file for file in _manifests(folder) if file.stem.lower() in _MAIN]
     if len(found) > 1:
         raise InputError(
             f"{folder} has both {found[0].name} and {found[1].name}. Name one of them."

@@ -85,13 +85,15 @@ def read_speech_commands(root: Path, files: list[Path]) -> list[Row]:
         return {name: split for split, f in lists.items() if f.is_file() for name in read_lines(f)}
 
     rows = []
-    for file in files:
-        if "_nohash_" in file.name and is_audio(file):
-            word, listed = _above(file, 0), splits(file.absolute().parent.parent)
-            split = listed.get(f"{word}/{file.stem}.wav", "train") if listed else None
-            rows.append(
-                audio_row(file) | {"split": split, "speaker": file.name.split("_")[0], "text": word}
-            )
+    for file in filter(is_audio, files):
+        if (word := _above(file, 0)) == "_background_noise_":
+            continue
+        listed = splits(file.absolute().parent.parent)
+        if "_nohash_" not in file.name or (file.parent == root and not listed):
+            return []
+        split = listed.get(f"{word}/{file.stem}.wav", "train") if listed else None
+        speaker = file.name.split("_")[0]
+        rows.append(audio_row(file) | {"split": split, "speaker": speaker, "text": word})
     return rows
 
 # %% ../../nbs/corpus/published.ipynb #f9dc0cbc
@@ -158,9 +160,7 @@ def read_arabic_speech_corpus(root: Path, files: list[Path]) -> list[Row]:
         }
         audio = [file for file in files if file.parent == folder / "wav" and is_audio(file)]
         if absent := texts.keys() - {file.name for file in audio}:
-            note(
-                f"{listing} lists {len(absent)} recordings that are not there, such as {min(absent)}."
-            )
+            note(f"{listing} lists {len(absent)} absent recordings, such as {min(absent)}.")
         for file in audio:
             symbols = [s for s in phonetic.get(file.name, "").split() if s not in PAUSES]
             row = audio_row(file) | {"split": usual_split(_above(listing, 0)) or "train"}

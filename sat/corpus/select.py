@@ -36,7 +36,7 @@ def where(dataset: Dataset, conditions: Sequence[str], keep_missing: bool = Fals
 
 # %% ../../nbs/corpus/select.ipynb #6d38d60c
 def take_splits(corpus: DatasetDict, names: str | Sequence[str] = UNSPLIT) -> Dataset:
-    """The splits in `names` as one dataset. A value of the `subset` column counts as a split too."""
+    """The splits in `names` as one dataset. A value in the `subset` column is a split too."""
     taken: dict[str, Dataset] = {}
     for name in split_names(names) or [UNSPLIT]:
         found = {split: corpus[split] for split in matching_splits(name, corpus)}

@@ -35,7 +35,7 @@ def _plain_labels(beside: dict[str, Path]) -> Row:
 
 
 def _namesake(annotation: Path, candidates: list[Path]) -> Path | None:
-    """Of recordings with the annotation's name, the one whose folders are named most like its own."""
+    """Of recordings with the annotation's name, the one in folders named most like its own."""
     own = annotation.parent.parts[::-1]
     shared = [len(os.path.commonprefix([own, path.parent.parts[::-1]])) for path in candidates]
     best = [path for path, count in zip(candidates, shared, strict=True) if count == max(shared)]

@@ -20,7 +20,7 @@ from .rows import UNSPLIT, Row, audio_row, is_audio, list_files
 from .sidecars import read_sidecars
 from ..errors import InputError, suggest
 from ..paths import expand
-from ..progress import track
+from ..progress import note, track
 
 # %% ../../nbs/corpus/sources.ipynb #216ac757
 def _path(text: str) -> Path:
@@ -64,12 +64,20 @@ def _existing(text: str) -> Path:
     raise InputError(f"There is no file or folder {path}. {advice}")
 
 
+def _note_unlisted(folder: Path, files: list[Path], rows: list[Row]) -> None:
+    listed = {row["audio"]["path"] for row in rows if row["audio"]}
+    others = [file for file in files if is_audio(file) and os.path.abspath(file) not in listed]
+    if others := [file for file in others if os.path.realpath(file) not in listed]:
+        note(f"The layout of {folder} leaves out {len(others)} audio files, such as {others[0]}.")
+
+
 def _read_folder(folder: Path, cut: bool) -> list[Row]:
     if rows := read_manifest_folder(folder):
         return rows
     files = list_files(folder)
     for read in _LAYOUTS:
         if rows := read(folder, files):
+            _note_unlisted(folder, files, rows)
             return rows
     return read_sidecars(folder, files, cut)
 
@@ -93,7 +101,9 @@ class Part:
 
 
 def _stored_parts(stored: Any) -> list[Part]:
-    from sat.corpus.stored import Dataset, stored_rows
+    from datasets import Dataset
+
+    from sat.corpus.stored import stored_rows
 
     splits = stored if isinstance(stored, Mapping) else {None: stored}
     if not all(isinstance(dataset, Dataset) for dataset in splits.values()):
@@ -128,7 +138,7 @@ def _read_one(source: Any, cut: bool) -> tuple[str, list[Part]]:
 
 
 def read_source(source: Any, cut: bool = True) -> list[list[Part]]:
-    """Each corpus in `source` as its parts. With `cut`, long annotated recordings become segments."""
+    """Each corpus in `source` as its parts. `cut` makes segments of long annotated recordings."""
     if isinstance(source, str):
         sources: list[Any] = split_sources(source)
     else:
