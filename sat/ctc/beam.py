@@ -8,126 +8,177 @@ __all__ = ['WIDEST_BEAM', 'MOST_PREFIXES', 'Hypothesis', 'beam_search']
 # %% ../../nbs/ctc/beam.ipynb #fd8aa2ac
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numba import njit
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from .decoders import checked_scores
 from .ngram import Ngram
 from ..errors import InputError
+from sat.lanes import (
+    VECTOR_BYTES,
+    Array,
+    larger,
+    largest,
+    load,
+    power_of_two,
+    spread,
+    store,
+    wide_exp2,
+)
 
 # %% ../../nbs/ctc/beam.ipynb #76056998
-_PARENT, _TOKEN, _CONTEXT, _CHILD, _SIBLING, _PLACE = range(6)  # a node; _PLACE is in the beam
-_MASS, _BLANK, _LABEL, _FROM, _ADDED = range(5)  # a beam entry: node _FROM, plus token _ADDED
+_LANES = VECTOR_BYTES // 8
+_BLOCK = 32  # frames whose probabilities are made together
+_NODE = np.dtype(
+    [(name, np.uint32) for name in ("parent", "token", "context", "child", "sibling", "place")]
+    + [("prior", np.float64)]  # what the n-gram and the bonus multiply the last token by
+)
+# An entry is the prefix `node`, or that with `added` after it. `mass` is `blank + label`.
+_ENTRY = np.dtype(
+    [(name, np.float64) for name in ("mass", "blank", "label")]
+    + [(name, np.uint32) for name in ("node", "added")]
+)
+_OUTSIDE = 2**31  # the place of a node that is not in the beam
+
+
+@njit
+def _exponentiate(scores: Array, logs: Array, probs: Array, bests: Array) -> float:
+    """Fill `probs`, scaled to at most 1, and each frame's best label's; return the log scale."""
+    frames, tokens = scores.shape
+    for t in range(frames):
+        for token in range(tokens):
+            logs[t, token] = scores[t, token]
+    log_scale = 0.0
+    for t in range(frames):
+        labels = load(logs, (t, 1))
+        for token in range(1 + _LANES, tokens, _LANES):
+            labels = larger(labels, load(logs, (t, token)))
+        bests[t] = largest(labels)
+    for t in range(frames):
+        top = max(bests[t], logs[t, 0])
+        bests[t], log_scale = math.exp(bests[t] - top), log_scale + top
+        for token in range(0, tokens, _LANES):
+            shifted = load(logs, (t, token)) - spread(top, logs)
+            mantissa, exponent = wide_exp2(shifted * spread(1 / math.log(2), logs))
+            store(probs, (t, token), mantissa * power_of_two(exponent))
+    return log_scale
 
 
 @njit(inline="always")
-def _offer(beam: NDArray[Any], size: int, blank: float, label: float, node: int, added: int) -> int:
-    """Insert an entry in order of mass, and return the new size. The last row is spare."""
+def _offer(beam: Array, size: int, blank: float, label: float, node: int, added: int) -> int:
+    """Insert an entry in order of mass, and return the new size. The last place is spare."""
     place = size
-    while place and beam[place - 1, _MASS] < blank + label:
-        for field in range(5):
-            beam[place, field] = beam[place - 1, field]
+    while place > 0 and beam[place - 1].mass < blank + label:
+        beam[place] = beam[place - 1]
         place -= 1
-    beam[place, _MASS], beam[place, _BLANK], beam[place, _LABEL] = blank + label, blank, label
-    beam[place, _FROM], beam[place, _ADDED] = node, added
+    entry = beam[place]
+    entry.mass, entry.blank, entry.label = blank + label, blank, label
+    entry.node, entry.added = node, added
     return min(size + 1, len(beam) - 1)
 
 
 @njit(inline="always")
-def _child(tree: NDArray[Any], used: int, parent: int, token: int, context: int) -> int:
-    """The node for `token` after `parent`; `used`, the first free one, if it is new."""
-    node = tree[parent, _CHILD]
-    while node and tree[node, _TOKEN] != token:
-        node = tree[node, _SIBLING]
-    if not node:
-        node = used
-        tree[node, _PARENT], tree[node, _TOKEN], tree[node, _CONTEXT] = parent, token, context
-        tree[node, _CHILD], tree[node, _SIBLING] = 0, tree[parent, _CHILD]
-        tree[parent, _CHILD] = node
+def _child(tree: Array, parent: int, token: int) -> int:
+    """The node for `token` after `parent`, or 0 if there is none yet."""
+    node = tree[parent].child
+    while node and tree[node].token != token:
+        node = tree[node].sibling
     return node
 
 
 @njit(nogil=True, error_model="numpy", cache=__name__ != "__main__")
 def _search(
-    probs: NDArray[Any], width: int, ngram: NDArray[Any], weight: float, bonus: float
-) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
-    """The tree, and the last beam's nodes and scores. `ngram` is (contexts, tokens)."""
-    frames, tokens = probs.shape
-    tree = np.empty((frames * width + 1, 6), np.int32)
-    priors = np.empty(len(tree))  # what a node's last token is multiplied by
-    tree[0] = 0
-    beam, following = np.zeros((width + 1, 5)), np.zeros((width + 1, 5))
-    beam[0, _MASS] = beam[0, _BLANK] = 1
+    scores: Array, width: int, n_best: int, ngram: Array, weight: float, bonus: float
+) -> list[tuple[list[int], float]]:
+    """The best transcripts, each last token first, and scores. `ngram` is (contexts, tokens)."""
+    frames, tokens = scores.shape
+    tree = np.empty(frames * width + 1, _NODE)
+    root = tree[0]
+    root.parent = root.token = root.context = root.child = root.place = 0
+    beam, following = np.zeros(width + 1, _ENTRY), np.zeros(width + 1, _ENTRY)
+    beam[0].mass = beam[0].blank = 1
     merged = np.full((width, tokens), -1)  # the last frame at which an extension was in the beam
-    likely = np.empty(tokens, np.int64)
+    logs = np.full((_BLOCK, tokens + _LANES), -np.inf)
+    probs, bests = np.empty_like(logs), np.empty(_BLOCK)
+    likely = np.empty(tokens, np.uint32)
     size, used, log_scale, most_prior = 1, 1, 0.0, math.exp(bonus)
     for t in range(frames):
-        kept = 0
-        for place in range(size):
-            node = int(beam[place, _FROM])
-            parent, token = tree[node, _PARENT], tree[node, _TOKEN]
-            label, above = beam[place, _LABEL], tree[parent, _PLACE]
-            if node and above >= 0:
-                ready = beam[above, _BLANK if token == tree[parent, _TOKEN] else _MASS]
-                label += ready * priors[node]
-                merged[above, token] = t
-            blank, label = beam[place, _MASS] * probs[t, 0], label * probs[t, token]
+        row = t % _BLOCK
+        if row == 0:
+            log_scale += _exponentiate(scores[t : t + _BLOCK], logs, probs, bests)
+        kept, best = 0, bests[row] * most_prior * 1.000001  # no extension is multiplied by more
+        for place in range(size):  # every prefix stays, and gathers its parent's extension
+            entry = beam[place]
+            node, label = tree[entry.node], entry.label
+            parent = tree[node.parent]
+            if entry.node and parent.place != _OUTSIDE:
+                above = beam[parent.place]
+                label += node.prior * (above.blank if node.token == parent.token else above.mass)
+                merged[parent.place, node.token] = t
+            blank, label = entry.mass * probs[row, 0], label * probs[row, node.token]
             if blank + label > 0:
-                kept = _offer(following, kept, blank, label, node, 0)
-        least = following[kept - 1, _MASS] if kept == width else 0.0
-        count, best = 0, 0.0
-        for token in range(1, tokens):
-            likely[count] = token
-            count += probs[t, token] * most_prior * beam[0, _MASS] > least
-            best = max(best, probs[t, token] * most_prior)
-        for place in range(size):
-            if beam[place, _MASS] * best <= least:
+                kept = _offer(following, kept, blank, label, entry.node, 0)
+        least, count = following[kept - 1].mass if kept == width else 0.0, 0
+        if beam[0].mass * best > least:
+            for token in range(1, tokens):
+                likely[count] = token
+                count += beam[0].mass * probs[row, token] * most_prior > least
+        for place in range(size):  # new prefixes push the weakest out
+            entry = beam[place]
+            if entry.mass * best <= least:
                 break
-            node = int(beam[place, _FROM])
+            node = tree[entry.node]
             for choice in range(count):
-                token = likely[choice]
-                ready = beam[place, _BLANK if token == tree[node, _TOKEN] else _MASS]
-                label = ready * probs[t, token] * most_prior
-                if label <= least or merged[place, token] == t:
-                    continue
-                if weight:
-                    label *= math.exp(weight * ngram[tree[node, _CONTEXT], token])
-                if label > least:
-                    kept = _offer(following, kept, 0.0, label, node, token)
-                    least = following[kept - 1, _MASS] if kept == width else 0.0
+                added = likely[choice]
+                ready = entry.blank if added == node.token else entry.mass
+                label = ready * probs[row, added] * most_prior
+                if label > least and merged[place, added] != t:
+                    if weight:
+                        label *= math.exp(weight * ngram[node.context, added])
+                    if label > least:
+                        kept = _offer(following, kept, 0.0, label, entry.node, added)
+                        least = following[kept - 1].mass if kept == width else 0.0
         for place in range(size):
-            tree[int(beam[place, _FROM]), _PLACE] = -1
-        size, top = kept, following[0, _MASS]
-        log_scale += math.log(top)
+            tree[beam[place].node].place = _OUTSIDE
+        beam, following, size = following, beam, kept
         for place in range(size):
-            node, token = int(following[place, _FROM]), int(following[place, _ADDED])
-            if token:
-                context = tree[node, _CONTEXT]
-                node = _child(tree, used, node, token, (context * tokens + token) % len(ngram))
-                used += node == used
-                priors[node] = math.exp(weight * ngram[context, token] + bonus)
-            tree[node, _PLACE], beam[place, _FROM] = place, node
-            for field in (_MASS, _BLANK, _LABEL):
-                beam[place, field] = following[place, field] / top
-    nodes, scores = np.empty(size, np.int64), np.empty(size)
+            entry = beam[place]
+            if entry.added:
+                parent, found = tree[entry.node], _child(tree, entry.node, entry.added)
+                if not found:
+                    found, used, node = np.uint32(used), used + 1, tree[used]
+                    node.parent, node.token, node.child = entry.node, entry.added, 0
+                    node.sibling, parent.child = parent.child, found
+                    node.context, node.prior = 0, most_prior
+                    if weight:
+                        node.context = (parent.context * tokens + node.token) % len(ngram)
+                        node.prior *= math.exp(weight * ngram[parent.context, node.token])
+                entry.node = found
+            tree[entry.node].place = place
+        scale = beam[0].mass
+        if not 1e-6 < scale < 1e6:
+            log_scale += math.log(scale)
+            for place in range(size):
+                entry = beam[place]
+                entry.blank, entry.label = entry.blank / scale, entry.label / scale
+                entry.mass = entry.blank + entry.label
+    totals = np.empty(size)
     for place in range(size):
-        nodes[place] = beam[place, _FROM]
-        ending = weight * ngram[tree[nodes[place], _CONTEXT], 0]
-        scores[place] = math.log(beam[place, _MASS]) + log_scale + ending
-    return tree, nodes, scores
-
-
-@njit(cache=__name__ != "__main__")
-def _spell(tree: NDArray[Any], node: int) -> list[int]:
-    """The tokens of a prefix, last first."""
-    tokens = []
-    while node:
-        tokens.append(tree[node, _TOKEN])
-        node = tree[node, _PARENT]
-    return tokens
+        ending = weight * ngram[tree[beam[place].node].context, 0]
+        totals[place] = math.log(beam[place].mass) + log_scale + ending
+    results = []
+    for _ in range(min(n_best, size)):
+        place = totals.argmax()
+        found = beam[place].node
+        spelling = []
+        while found:
+            spelling.append(np.int64(tree[found].token))
+            found = tree[found].parent
+        results.append((spelling, totals[place]))
+        totals[place] = -np.inf
+    return results
 
 # %% ../../nbs/ctc/beam.ipynb #03ed117e
 WIDEST_BEAM = 10_000
@@ -164,13 +215,9 @@ def beam_search(
         )
     if ngram and len(ngram.log_probs) != tokens:
         raise InputError(f"{ngram} does not fit a model with {tokens} tokens; fit it again.")
-    tops = scores.max(axis=1, keepdims=True)
-    if np.isinf(tops).any():
-        raise InputError(f"Frame {tops.argmin()} rules out every token; trim the padding first.")
-    probs = np.exp(np.subtract(scores, tops, dtype=np.float64))
     table = ngram.log_probs.reshape(-1, tokens) if ngram else np.zeros((1, tokens), np.float32)
     weight = float(ngram_weight) if ngram else 0.0
-    tree, nodes, totals = _search(probs, beam, table, weight, float(token_bonus))
-    totals += tops.sum(dtype=np.float64)
-    best = np.argsort(-totals, kind="stable")[:n_best]
-    return [Hypothesis(_spell(tree, nodes[i])[::-1], float(totals[i])) for i in best]
+    found = _search(scores, beam, n_best, table, weight, float(token_bonus))
+    if not found:
+        raise InputError("Some frame rules out every token; trim the padding first.")
+    return [Hypothesis(backwards[::-1], score) for backwards, score in found]

@@ -15,17 +15,19 @@ from numba import njit
 from torch import Tensor
 from torch.autograd.function import once_differentiable
 
-from .costs import STRIP, band_limits, check_grid, checked_band, fill_strip, tiled
+from .costs import STRIP, Four, band_limits, check_grid, checked_band, fill_strip, tiled
 from ..errors import InputError
 from sat.lanes import (
     NEVER,
     VECTOR_BYTES,
     Array,
+    Vector,
     if_greater,
     load,
     on_threads,
     spread,
     store,
+    total,
     wide_add,
     wide_exp2,
     wide_load,
@@ -86,11 +88,11 @@ def _forward(grid: Array, n: int, m: int, gamma: float, band: int) -> float:
 
 
 @njit
-def _backward(grid: Array, x: Array, y: Array, band: int, x_slopes: Array, y_slopes: Array) -> None:
-    n, m = len(x), len(y)
+def _backward(grid: Array, n: int, m: int, band: int) -> None:
+    """Replace each cell's first share by the probability that a path visits it."""
     flows = np.zeros((3, 3, grid.shape[2]))  # from the last three anti-diagonals, by direction
     flows[(n + m) % 3, 2, n + 1] = 1
-    visits, negligible, zero = np.empty(grid.shape[2]), spread(_NEGLIGIBLE, x), spread(0, x)
+    negligible, zero = spread(_NEGLIGIBLE, grid), spread(0, grid)
     for diagonal in range(n + m - 2, -1, -1):
         now, one, two = diagonal % 3, (diagonal + 1) % 3, (diagonal + 2) % 3
         first, last = _span(diagonal, n, m, band)
@@ -98,25 +100,62 @@ def _backward(grid: Array, x: Array, y: Array, band: int, x_slopes: Array, y_slo
             flow = load(flows, (one, 0, i + 1)) + load(flows, (one, 1, i))
             flow = flow + load(flows, (two, 2, i + 1))
             flow = if_greater(flow, negligible, flow, zero)
-            store(visits, (i,), flow)
             for way in range(3):
                 store(flows, (now, way, i), flow * load(grid, (diagonal, way, i)))
+            store(grid, (diagonal, 0, i), flow)
         for way in range(3):
             flows[now, way, first - 1] = flows[now, way, last + 1] = 0
+
+
+@njit
+def _visits(grid: Array, n: int, m: int, band: int) -> tuple[Array, Array]:
+    """The visits as `(m, n)` and as `(n, m)`, each with its last axis padded to whole vectors."""
+    by_column, by_row = np.zeros((m, n + -n % _LANES)), np.zeros((n, m + -m % _LANES))
+    for diagonal in range(n + m - 1):
+        first, last = _span(diagonal, n, m, band)
         for i in range(first - 1, last):
-            if visits[i + 1]:
-                j, weight = diagonal - i, spread(2 * visits[i + 1], x)
-                for k in range(0, x.shape[1], _LANES):
-                    pull = weight * (load(x, (i, k)) - load(y, (j, k)))
-                    store(x_slopes, (i, k), load(x_slopes, (i, k)) + pull)
-                    store(y_slopes, (j, k), load(y_slopes, (j, k)) - pull)
+            visits = grid[diagonal, 0, i + 1]
+            if visits:
+                by_column[diagonal - i, i] = by_row[i, diagonal - i] = visits
+    return by_column, by_row
+
+
+@njit
+def _add_scaled(sums: Four, y: Vector, a: float, b: float, c: float, d: float) -> Four:
+    first, second = sums[0] + spread(a, y) * y, sums[1] + spread(b, y) * y
+    return first, second, sums[2] + spread(c, y) * y, sums[3] + spread(d, y) * y
+
+
+@njit
+def _slopes(visits: Array, x: Array, y: Array, out: Array) -> None:
+    """Fill `out[i]` with the sum over `j` of `2 * visits[j, i] * (x[i] - y[j])`."""
+    zero, mass, sums = spread(0, x), np.empty(_LANES), np.empty((_LANES, y.shape[1]))
+    for i in range(0, len(x), _LANES):
+        first, stop, masses = len(y), 0, zero
+        for j in range(len(y)):
+            masses = masses + load(visits, (j, i))
+            if total(load(visits, (j, i))):
+                first, stop = min(first, j), j + 1
+        store(mass, (0,), masses)
+        for k in range(0, y.shape[1], _LANES):
+            upper = lower = (zero, zero, zero, zero)
+            for j in range(first, stop):
+                frame, v = load(y, (j, k)), visits[j, i:]
+                upper = _add_scaled(upper, frame, v[0], v[1], v[2], v[3])
+                lower = _add_scaled(lower, frame, v[4], v[5], v[6], v[7])
+            for row in range(4):
+                store(sums, (row, k), upper[row])
+                store(sums, (row + 4, k), lower[row])
+        for row in range(min(_LANES, len(x) - i)):
+            for k in range(out.shape[1]):
+                out[i + row, k] = 2 * (mass[row] * x[i + row, k] - sums[row, k])
 
 
 @njit
 def _copy(source: Array, target: Array) -> Array:
-    """Copy the rows and columns that both arrays have."""
-    for i in range(min(len(source), len(target))):
-        for k in range(min(source.shape[1], target.shape[1])):
+    """Fill the rows of `target`, which may be wider, from `source`."""
+    for i in range(len(target)):
+        for k in range(source.shape[1]):
             target[i, k] = source[i, k]
     return target
 
@@ -150,34 +189,34 @@ def _run_pairs(
         _lay_out_costs(x, y, band, grid)
         values[pair] = _forward(grid, n, m, gamma, band)
         if len(x_out):
-            x_sums, y_sums = np.zeros_like(x), np.zeros_like(y)
-            _backward(grid, x, y, band, x_sums, y_sums)
-            _copy(x_sums, x_out)
-            _copy(y_sums, y_out)
+            _backward(grid, n, m, band)
+            by_column, by_row = _visits(grid, n, m, band)
+            _slopes(by_column, x, y, x_out)
+            _slopes(by_row, y, x, y_out)
 
 # %% ../../nbs/dtw/soft.ipynb #e8a23006
 class _SoftDtw(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, x: Tensor, y: Tensor, lengths: Tensor, gamma: float, band: int) -> Tensor:
-        values = torch.empty(len(x), dtype=torch.float64)
-        wanted = any(ctx.needs_input_grad)
-        slopes = [z.new_zeros(len(z), z.shape[1] * wanted, z.shape[2]) for z in (x, y)]
-        arrays = [z.detach().contiguous().numpy() for z in (x, y, lengths, values, *slopes)]
+        # Plain numpy: a torch operation would leave torch's idle threads spinning beside ours.
+        inputs = [z.detach().contiguous().numpy() for z in (x, y, lengths)]
+        wanted, values = any(ctx.needs_input_grad), np.empty(len(x))
+        slopes = [np.zeros((len(z), z.shape[1] * wanted, z.shape[2]), z.dtype) for z in inputs[:2]]
         on_threads(
-            lambda start, stop: _run_pairs(*arrays, gamma, band, start, stop),
+            lambda start, stop: _run_pairs(*inputs, values, *slopes, gamma, band, start, stop),
             tasks=len(x),
             cells=int(lengths.prod(dim=1).sum()) * (4 + x.shape[2] // 8),
             threads=torch.get_num_threads(),
         )
-        ctx.save_for_backward(*slopes)
-        return values
+        ctx.save_for_backward(*map(torch.from_numpy, slopes))
+        return torch.from_numpy(values)
 
     @staticmethod
     @once_differentiable
     def backward(ctx: Any, weights: Tensor) -> tuple[Tensor | None, ...]:
-        x_slopes, y_slopes = ctx.saved_tensors
-        weights = weights.to(x_slopes.dtype)[:, None, None]
-        return x_slopes * weights, y_slopes * weights, None, None, None
+        scale = weights.to(ctx.saved_tensors[0].dtype).numpy()[:, None, None]
+        x_slopes, y_slopes = (torch.from_numpy(z.numpy() * scale) for z in ctx.saved_tensors)
+        return x_slopes, y_slopes, None, None, None
 
 # %% ../../nbs/dtw/soft.ipynb #61031e99
 def _frame_counts(lengths: Lengths | None, name: str, padded: Tensor) -> Tensor:
