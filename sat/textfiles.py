@@ -57,7 +57,10 @@ def write_csv(target: FilePath | TextIO, rows: Iterable[Mapping[str, Any]]) -> N
     """Write rows to a file or a stream, under a header of all their keys. `None` is a blank."""
     records = list(rows)
     header = list(dict.fromkeys(name for record in records for name in record))
-    lines = [header, *([record.get(name) for name in header] for record in records)]
+    lines: list[list[Any]] = [
+        header,
+        *([record.get(name) for name in header] for record in records),
+    ]
     with (
         open(target, "w", encoding="utf-8", newline="")
         if isinstance(target, str | os.PathLike)
@@ -75,6 +78,7 @@ def write_csv(target: FilePath | TextIO, rows: Iterable[Mapping[str, Any]]) -> N
 # %% ../nbs/textfiles.ipynb #abb42f5a
 Row = tuple[int, list[str]]  # the number of the line on which the row ends, and its cells
 _SEPARATORS = "\t,;|"
+_NO_DATA = re.compile(r"sep=|```\w*")  # Excel's hint, and the fence around a pasted table
 _HEAD = 60  # rows that are enough to tell the separator and find the header
 csv.field_size_limit(2**24)  # one cell may hold the phonemes of hours of speech
 
@@ -147,7 +151,7 @@ def read_rows(
     """The rows that hold anything, each with its line number. Cells are trimmed text."""
     text = read_text(path, max_bytes=max_bytes)
     rows = _split(text, _separator(text, expect), path)
-    return [(line, cells[: _extent(cells)]) for line, cells in rows if cells[0] != "sep="]
+    return [(n, cells[: _extent(cells)]) for n, cells in rows if not _NO_DATA.fullmatch(cells[0])]
 
 # %% ../nbs/textfiles.ipynb #9cc126f6
 def _header_index(rows: Sequence[list[str]], expect: Collection[str]) -> int:

@@ -6,6 +6,7 @@
 __all__ = ['Diphthongs']
 
 # %% ../../nbs/phonology/diphthongs.ipynb #58150961
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import dropwhile
@@ -34,9 +35,10 @@ class Diphthongs:
             if cells[0].startswith("#"):
                 continue
             diphthong, *vowels = " ".join(cells).split()
-            if len(vowels) < 2:
+            if len(vowels) < 2 or any(re.fullmatch("[A-Za-z]{5,}", vowel) for vowel in vowels):
                 raise InputError(
-                    f"{path}, line {line}: {diphthong!r} needs two parts or more, as in ay,aa,iy."
+                    f"{path}, line {line}: write a diphthong, then two or more phonemes and "
+                    "nothing else, as in ay,aa,iy."
                 )
             if parts.setdefault(diphthong, tuple(vowels)) != tuple(vowels):
                 raise InputError(f"{path}, line {line}, splits {diphthong!r} again. Keep one line.")

@@ -9,13 +9,14 @@ __all__ = ['MAX_TEXT_LENGTH', 'Word', 'pronounce', 'phonemize']
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 
 from ..errors import InputError
 from ..paths import expand
+from .arabic import read_arabic
 from .english import EnglishReader
 from .lexicon import Lexicon, Pronunciation, read_lexicon, word_key
 from .symbols import ARPABET, Speller, is_arpabet, unstressed
@@ -28,10 +29,14 @@ _LANGUAGES = {"english": "en", "eng": "en", "arabic": "ar", "ara": "ar", "arb": 
 
 @dataclass(frozen=True)
 class Word:
-    """A word as it is written, and the ways to say it, the usual one first."""
+    """A word as it is written, and the ways to say it, the usual one first.
+
+    In Arabic, `letters[i][j]` is the slice of `text` that spells phoneme j of pronunciation i.
+    """
 
     text: str
     pronunciations: tuple[Pronunciation, ...]
+    letters: tuple[tuple[tuple[int, int], ...], ...] = field(default=(), repr=False)
 
 
 def pronounce(
@@ -43,7 +48,8 @@ def pronounce(
 ) -> list[Word]:
     """The words of `text`. Entries of `lexicon` replace the built-in ones; `variants` add to them.
 
-    English is lower-case ARPAbet, with stress digits if `stress` is set.
+    English is lower-case ARPAbet, with stress digits if `stress` is set. Arabic is in Halabi's
+    harmonised symbols.
     """
     if not isinstance(text, str):
         raise InputError(f"The text must be a string, not {type(text).__name__}.")
@@ -58,6 +64,15 @@ def pronounce(
         return [
             Word(token, tuple(dict.fromkeys(way if stress else _no_stress(way) for way in ways)))
             for token, ways in EnglishReader(own, extra).read(text)
+        ]
+    if code == "ar":
+        return [
+            Word(
+                token,
+                tuple(tuple(sound.symbol for sound in way) for way in ways),
+                tuple(tuple((sound.start, sound.stop) for sound in way) for way in ways),
+            )
+            for token, ways in read_arabic(text, own, extra)
         ]
     if not own:
         raise InputError(

@@ -90,9 +90,8 @@ def _best_graphones(letters: Ints, sounds: Ints, probabilities: Floats) -> Ints:
 def _align(lexicon: Lexicon) -> Ints:
     """All words as one run of graphone codes, with a 0 before and after each."""
     batches = _batches(lexicon)
-    probabilities = np.full(_SHAPE, 0.01)
-    probabilities[:, :, 0] = 1
-    probabilities = probabilities.ravel()
+    probabilities: Floats = np.full(np.prod(_SHAPE), 0.01)
+    probabilities.reshape(_SHAPE)[:, :, 0] = 1  # two sounds for a letter start out unlikely
     for _ in range(_ROUNDS):
         counts = np.full(len(probabilities), 1e-6)
         for letters, sounds in batches:

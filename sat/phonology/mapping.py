@@ -15,6 +15,7 @@ from functools import cached_property
 from html import escape
 from itertools import dropwhile
 from pathlib import Path
+from typing import TextIO
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -89,7 +90,7 @@ class PhoneTable:
         if not path.suffix and not path.exists():
             raise InputError(f"There is no table {path}. {suggest(str(path), BUILT_IN_TABLES)}")
         columns = _read_columns(path)
-        phonemes = columns.pop(_symbol_column(list(columns), alphabet, path))
+        phonemes = columns.pop(_symbol_column(columns, alphabet, path))
         ipa = next((cells for name, cells in columns.items() if _alphabet(name) == "ipa"), [])
         if attributes is None:
             names = [name for name, cells in columns.items() if _is_attribute(name, cells)]
@@ -101,7 +102,17 @@ class PhoneTable:
         _check_names(list(rows), names, path)
         return cls(list(rows), names, list(rows.values()), dict(zip(phonemes, ipa, strict=False)))
 
-    def save(self, path: FilePath) -> None:
+    @classmethod
+    def from_ipa(cls, symbols: str | Iterable[str]) -> "PhoneTable":
+        """A table for any IPA symbols, spelled as given. Its attributes are always the same."""
+        from sat.phonology.ipa_features import IPA_ATTRIBUTES, ipa_attributes  # loads PyYAML
+
+        phonemes = list(dict.fromkeys(symbols.split() if isinstance(symbols, str) else symbols))
+        _check_names(phonemes, IPA_ATTRIBUTES, "The list of IPA symbols")
+        matrix = [list(ipa_attributes(symbol).values()) for symbol in phonemes]
+        return cls(phonemes, IPA_ATTRIBUTES, matrix, {symbol: symbol for symbol in phonemes})
+
+    def save(self, path: FilePath | TextIO) -> None:
         """Write a CSV file that `load` reads back as this table."""
         write_csv(path, ({"phoneme": s, "ipa": self.ipa[s]} | self[s] for s in self.phonemes))
 
@@ -183,12 +194,15 @@ def _check_names(phonemes: Sequence[str], attributes: Sequence[str], where: obje
             raise InputError(f"{where} has the phoneme {symbol!r}. Write it without spaces.")
 
 # %% ../../nbs/phonology/mapping.ipynb #36c8be15
-_VALUES = dict.fromkeys(["1", "+", "+1", "true", "yes"], 1)
-_VALUES |= dict.fromkeys(["0", "-", "−", "–", "false", "no"], 0)
+_VALUES = dict.fromkeys(["+", "true", "yes"], 1)
+_VALUES |= dict.fromkeys(["-", "−", "–", "false", "no"], 0)
 
 
 def _value(cell: str) -> int | None:
-    return _VALUES.get(re.sub(r"(?<=\d)[.,]0+$", "", cell.lower()))
+    try:
+        return {0.0: 0, 1.0: 1}.get(float(cell.replace(",", ".")))
+    except ValueError:
+        return _VALUES.get(cell.lower())
 
 
 def _alphabet(column: str) -> str:
@@ -208,14 +222,8 @@ def _read_columns(path: Path) -> dict[str, list[str]]:
     if not records:
         raise InputError(f"{path} has no phonemes. It needs a header, and a row for each.")
     columns = {name: [record[name] for record in records] for name in records[0]}
-    if sum(_value(name) is not None for name in columns):
+    if any(_value(name) is not None for name in columns):
         raise InputError(f"{path} has no header. Name the attributes in its first line.")
-    first = next(iter(columns))
-    numbers = [str(n) for n in range(len(records) + 1)]
-    if len(columns) > 2 and columns[first] in (numbers[:-1], numbers[1:]):  # rows were numbered
-        second = list(columns)[1]
-        if not _is_attribute(second, columns[second]):
-            del columns[first]
     return columns
 
 
@@ -225,16 +233,28 @@ def _is_remark(cells: Sequence[str]) -> bool:
     return len(filled) == 1 and " " in filled[0]
 
 
-def _symbol_column(names: Sequence[str], alphabet: str | None, path: Path) -> str:
-    if not alphabet:
-        return names[0]
-    for name in names:
-        if _alphabet(name) == attribute_key(alphabet):
-            return name
-    if named := [name for name in names if name.lower().startswith("phoneme_")]:
-        wanted = f"Phoneme_{alphabet}"
-        raise InputError(f"{path} has no column {wanted}. It has {', '.join(named)}.")
-    return names[0]
+def _holds_symbols(name: str, cells: Sequence[str]) -> bool:
+    """Whether a column is neither an attribute, nor row numbers, nor one remark repeated."""
+    numbered = all(cell.isdecimal() for cell in cells)
+    constant = len(cells) > 1 and len(set(cells)) == 1
+    return not (_is_attribute(name, cells) or numbered or constant)
+
+
+def _symbol_column(columns: Mapping[str, Sequence[str]], alphabet: str | None, path: Path) -> str:
+    named = [name for name in columns if name.lower().startswith("phoneme_")]
+    if alphabet:
+        for name in columns:
+            if _alphabet(name) == attribute_key(alphabet):
+                return name
+        if named:
+            raise InputError(f"{path} has no column Phoneme_{alphabet}. It has {', '.join(named)}.")
+    first = next(iter(columns))
+    if first in named or _holds_symbols(first, columns[first]):
+        return first
+    others = [name for name, cells in columns.items() if _holds_symbols(name, cells)]
+    if not others:
+        raise InputError(f"{path} has no column of phoneme symbols. Put them in the first.")
+    return min(others, key=lambda name: (name not in named, _alphabet(name) == "ipa"))
 
 
 def _read_values(

@@ -172,6 +172,7 @@ _FORMS: dict[str, Callable[..., list[str]]] = {
     ),
     r"(\d{1,3})/(\d{1,3})": _fraction,
     r"(\d+)[-–](\d+)": _range,
+    r"(\d+(?:-\d+)+-\d{4})": lambda telephone: _one_by_one(telephone.replace("-", "")),
     r"(\d+)((?:\.\d+){2,})": lambda a, b: [
         " point ".join(_amount(n)[0] for n in (a + b).split("."))
     ],

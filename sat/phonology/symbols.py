@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Protocol
 
 from ..errors import InputError, suggest
+from .halabi import HALABI, halabi_from_ipa, harmonize, is_halabi
 from .timit import TIMIT_ONLY, fold_timit
 
 # %% ../../nbs/phonology/symbols.ipynb #b51a902b
@@ -80,6 +81,7 @@ class Speller:
         self.inventory = list(inventory)
         self._known = set(self.inventory)
         self._arpabet = is_arpabet(self.inventory)
+        self._halabi = not self._arpabet and is_halabi(self.inventory)
         self._ipa = not self._arpabet and not "".join(self.inventory).isascii()
         self._by_case = _by_key(self.inventory, str.lower)
         self._by_form = _by_key(self.inventory, _composed)
@@ -93,6 +95,8 @@ class Speller:
         tokens = [token for token in tokens if token in self._known or ipa_key(token)]
         if self._arpabet:
             return self._as_arpabet(tokens)
+        if self._halabi:
+            return self._as_halabi(tokens)
         if self._ipa and _has_arpabet(set(tokens) - self._known):
             folded = [symbol for symbol, _ in fold_timit(map(unstressed, tokens))]
             if all(symbol in ARPABET for symbol in folded):
@@ -116,6 +120,14 @@ class Speller:
 
     def _english_as_ipa(self, symbol: str) -> str:
         return next(filter(None, map(self._find, ARPABET[symbol])), ARPABET[symbol][0])
+
+    def _as_halabi(self, tokens: list[str]) -> list[str]:
+        if not "".join(tokens).isascii():
+            tokens = halabi_from_ipa(tokens, broad=True)
+        labels = [
+            s for token in tokens for s in ([token] if token in self._known else harmonize([token]))
+        ]
+        return [label for label in labels if label != "sil" or label in self._known]
 
     def _as_arpabet(self, tokens: list[str]) -> list[str]:
         among_arpabet = _has_arpabet(tokens)  # there, a `j` is a slip and not the IPA for `y`
@@ -144,4 +156,7 @@ def to_ipa(symbols: Sequence[str], table: HasIpa | None = None) -> list[str]:
         return [table.ipa.get(symbol, symbol) for symbol in symbols]
     if is_arpabet(symbols) or all(symbol in ARPABET for symbol in symbols):
         return [ARPABET.get(unstressed(symbol), (symbol,))[0] for symbol in symbols]
+    unlike_ipa = any(len(symbol) > 1 or not symbol.islower() for symbol in symbols)
+    if is_halabi(symbols) or (unlike_ipa and all(symbol in HALABI for symbol in symbols)):
+        return [HALABI.get("".join(harmonize([symbol])), symbol) for symbol in symbols]
     return list(symbols)
