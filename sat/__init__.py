@@ -16,6 +16,8 @@ _HOMES = {
     "phonemize": "phonology.g2p",
     "load_corpus": "corpus.load",
     "grouped_ctc_loss": "ctc.grouped",
+    "soft_dtw": "dtw.soft",
+    "pairwise_dtw": "dtw.exact",
     "Encoder": "encoder",
     "Recognizer": "phones.recognizer",
     "Transcript": "phones.transcript",
