@@ -80,6 +80,14 @@ def _offer(beam: Array, size: int, blank: float, label: float, node: int, added:
 
 
 @njit(inline="always")
+def _bar(beam: Array, size: int, ratio: float) -> float:
+    """The mass that a new entry must exceed."""
+    if size == 0:
+        return 0.0
+    return max(beam[0].mass * ratio, beam[size - 1].mass if size == len(beam) - 1 else 0.0)
+
+
+@njit(inline="always")
 def _child(tree: Array, parent: int, token: int) -> int:
     """The node for `token` after `parent`, or 0 if there is none yet."""
     node = tree[parent].child
@@ -90,7 +98,7 @@ def _child(tree: Array, parent: int, token: int) -> int:
 
 @njit(nogil=True, error_model="numpy", cache=__name__ != "__main__")
 def _search(
-    scores: Array, width: int, n_best: int, ngram: Array, weight: float, bonus: float
+    scores: Array, width: int, n_best: int, ratio: float, ngram: Array, weight: float, bonus: float
 ) -> list[tuple[list[int], float]]:
     """The best transcripts, each last token first, and scores. `ngram` is (contexts, tokens)."""
     frames, tokens = scores.shape
@@ -120,7 +128,7 @@ def _search(
             blank, label = entry.mass * probs[row, 0], label * probs[row, node.token]
             if blank + label > 0:
                 kept = _offer(following, kept, blank, label, entry.node, 0)
-        least, count = following[kept - 1].mass if kept == width else 0.0, 0
+        least, count = _bar(following, kept, ratio), 0
         if beam[0].mass * best > least:
             for token in range(1, tokens):
                 likely[count] = token
@@ -139,10 +147,12 @@ def _search(
                         label *= math.exp(weight * ngram[node.context, added])
                     if label > least:
                         kept = _offer(following, kept, 0.0, label, entry.node, added)
-                        least = following[kept - 1].mass if kept == width else 0.0
+                        least = _bar(following, kept, ratio)
         for place in range(size):
             tree[beam[place].node].place = _OUTSIDE
         beam, following, size = following, beam, kept
+        while size > 1 and beam[size - 1].mass < beam[0].mass * ratio:
+            size -= 1
         for place in range(size):
             entry = beam[place]
             if entry.added:
@@ -170,11 +180,11 @@ def _search(
         totals[place] = math.log(beam[place].mass) + log_scale + ending
     results = []
     for _ in range(min(n_best, size)):
-        place = totals.argmax()
+        place = int(totals.argmax())
         found = beam[place].node
         spelling = []
         while found:
-            spelling.append(np.int64(tree[found].token))
+            spelling.append(int(tree[found].token))
             found = tree[found].parent
         results.append((spelling, totals[place]))
         totals[place] = -np.inf
@@ -200,12 +210,15 @@ def beam_search(
     ngram: Ngram | None = None,
     ngram_weight: float = 0.3,
     token_bonus: float = 0.0,
+    margin: float = 10.0,
 ) -> list[Hypothesis]:
     """The `n_best` likeliest transcripts, in order, of `(frames, tokens)` scores, blank first."""
     scores = checked_scores(log_probs)
     frames, tokens = scores.shape
     if not 1 <= n_best <= beam <= WIDEST_BEAM:
         raise InputError(f"Keep 1 <= n_best <= beam <= {WIDEST_BEAM}; they are {n_best}, {beam}.")
+    if not margin > 0:
+        raise InputError(f"The margin must be above 0, not {margin}; math.inf turns it off.")
     if frames * beam > MOST_PREFIXES:
         raise InputError(f"A beam of {beam} is too wide for {frames} frames; narrow it.")
     if not (0 <= ngram_weight <= 10 and abs(token_bonus) <= 100):
@@ -217,7 +230,7 @@ def beam_search(
         raise InputError(f"{ngram} does not fit a model with {tokens} tokens; fit it again.")
     table = ngram.log_probs.reshape(-1, tokens) if ngram else np.zeros((1, tokens), np.float32)
     weight = float(ngram_weight) if ngram else 0.0
-    found = _search(scores, beam, n_best, table, weight, float(token_bonus))
+    found = _search(scores, beam, n_best, math.exp(-margin), table, weight, float(token_bonus))
     if not found:
         raise InputError("Some frame rules out every token; trim the padding first.")
     return [Hypothesis(backwards[::-1], score) for backwards, score in found]

@@ -19,7 +19,7 @@ from ..errors import InputError
 
 REACH = 8  # frames: the most that a stream may lag, and that a spike may stray from that lag
 _CLASH = 0.25  # a spike's cost for contradicting its slot's phoneme; a perfect match gains 1
-_QUORUM = 0.45  # the share of streams that a slot needs
+_QUORUM = 0.55  # the share of streams that a slot needs
 _ROUNDS = 3
 _SURE = 12.0  # log odds: no one stream is believed more than this
 
