@@ -32,7 +32,7 @@ _FREE_TO_CHANGE = (
 
 def _settings(config: Config) -> dict[str, Any]:
     """The keys that shape the model, as `section.key`."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, section in (config.model_dump() | {"task": config.task_name}).items():
         keys = section.items() if isinstance(section, dict) else [("", section)]
         flat |= {f"{name}.{key}".rstrip("."): value for key, value in keys}

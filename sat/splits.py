@@ -10,11 +10,12 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from datasets import Dataset, DatasetDict
 
 from .config import Config, Synthetic
-from .corpus.choices import matching_splits
+from .corpus.choices import Condition, matching_splits
 from .corpus.load import load_corpus
 from .corpus.select import column, shared_speakers, take_splits, where, with_splits
 from .errors import InputError
@@ -37,7 +38,10 @@ def _synthetic_rows(wanted: Synthetic, texts: Sequence[str], seed: int) -> list[
         note(
             f"Synthesising {wanted.clips} sentences for {wanted.split} ({', '.join(wanted.voices)})"
         )
-        options = wanted.model_dump() | {"texts": texts, "seed": list(name.encode())}
+        options: dict[str, Any] = wanted.model_dump() | {
+            "texts": texts,
+            "seed": list(name.encode()),
+        }
         synthesize_corpus(folder, mapper=map_clips, **options)
     rows = read_records(folder / "metadata.csv")
     return [row | {"file_name": str(folder / row["file_name"])} for row in rows]
@@ -88,6 +92,8 @@ def load_splits(config: Config) -> Splits:
     train, validation = (
         take_splits(corpus, part) for part in (data.train_part, data.validation_part)
     )
+    for condition in data.where:
+        Condition.parse(condition).check_column(train.column_names)
     found: dict[str, Dataset] = {}
     for name in tests:
         try:

@@ -79,7 +79,8 @@ def read_design(folder: Path) -> Design:
         return _transformers_design(folder)
     if (task := given.pop("task")) not in ("attributes", "phonemes"):
         raise InputError(f"{folder} holds a model for the task {task!r}, not a recogniser.")
-    return Design(**given | {"encoder": given["encoder"] and EncoderName(**given["encoder"])})
+    encoder = given.pop("encoder")
+    return Design(**given, encoder=encoder and EncoderName(**encoder))
 
 
 def _transformers_design(folder: Path) -> Design:

@@ -53,7 +53,6 @@ class Labelled:
         """Leave out the rows that fail a condition. Those with no value to test are kept."""
         data = self
         for text, condition in zip(conditions, map(Condition.parse, conditions), strict=True):
-            condition.check_column(data.rows.column_names)
             cells = column(data.rows, condition.column)
             data = data.without(
                 None if c is None or condition.holds(c) else f"fail {text}" for c in cells
@@ -129,7 +128,8 @@ class Labeller:
         )
 
     def _check_symbols(self, labels: Sequence[Label], files: Sequence[str]) -> None:
-        known, counts, examples = set(self.symbols), Counter[str](), {}
+        known, counts = set(self.symbols), Counter[str]()
+        examples: dict[str, str] = {}
         for label, file in zip(labels, files, strict=True):
             for symbol in (s for ways in label for way in ways for s in way if s not in known):
                 counts[symbol] += 1

@@ -8,7 +8,7 @@ __all__ = ['Way', 'PHONEME_WEIGHT', 'Target', 'Network']
 # %% ../../nbs/phones/network.ipynb #2f595500
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import torch
@@ -61,7 +61,7 @@ class Network(nn.Module):
         encoder: Encoder | None = None,
         layers: Sequence[int] = (),
         cached: Sequence[int] = (),
-        reduction: str = "mean",
+        reduction: Literal["mean", "sum"] = "mean",
     ) -> None:
         super().__init__()
         self.head, self.encoder = head, encoder

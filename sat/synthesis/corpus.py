@@ -71,7 +71,9 @@ def synthesize_corpus(
 
     def speak(number: int) -> dict[str, str]:
         rng, voice = np.random.default_rng(seeds[number]), speakers[number % len(speakers)]
-        text = texts[rng.integers(len(texts))] if texts and rng.random() < 0.75 else sentence(rng)
+        text = (
+            texts[int(rng.integers(len(texts)))] if texts and rng.random() < 0.75 else sentence(rng)
+        )
         words = pronounce(text, stress=True)[:14]
         meant = [word.pronunciations[0] for word in words]
         said = [
