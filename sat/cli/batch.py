@@ -15,9 +15,8 @@ from ..errors import InputError
 from ..progress import note, track
 
 if TYPE_CHECKING:
-    from sat.phones.recognizer import Recognizer
-
     from sat.corpus.inputs import Recording
+    from sat.phones.recognizer import Recognizer
 
 # %% auto #0
 __all__ = ['Made', 'open_recognizer', 'refuse_both', 'expected', 'process']
@@ -28,7 +27,6 @@ def open_recognizer(
 ) -> Recognizer:
     """The model that `--model`, `--precision` and `--table` name."""
     from sat.experiment import load
-
     from sat.phonology.mapping import PhoneTable
 
     inventory = PhoneTable.load(table) if table else None

@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Any
 from typer import Context
 
 from .batch import open_recognizer
+from .corpus import open_corpus
 from .flags import BOOLEANS, Command, listed, parse, usage
 from .output import refuse_input
 from ..errors import InputError, suggest
@@ -25,6 +26,8 @@ from ..progress import note, track
 if TYPE_CHECKING:
     from datasets import Dataset
 
+    from sat.config import Config
+    from sat.phones.evaluation import Fold, PhoneEvaluation
     from sat.phones.recognizer import Recognizer
 
 # %% ../../nbs/cli/legacy.ipynb #ce276f6a
@@ -58,6 +61,32 @@ def _trainer(task: str) -> Command:
     return train
 
 
+def _score_parts(
+    config: "Config", model: str, data: str, parts: Sequence[str], column: str
+) -> dict[str, "PhoneEvaluation"]:
+    from sat.phones.scoring import score_rows
+    from sat.phonology.mapping import PhoneTable
+
+    given, reading = config.phonological, config.preprocessor
+    recognizer = open_recognizer(model)
+    if recognizer.attributes and given.phoneme2att_map_file:
+        files = given.phoneme2att_map_file, given.attribute_list_file
+        recognizer = recognizer.with_table(PhoneTable.load(*files, given.phonetic_alphabet))
+    diphthongs = reading.diphthongs_to_monophthongs_map_file
+    return {
+        name: score_rows(
+            recognizer,
+            rows,
+            reference=reading.reference,
+            phoneme_column=column,
+            language=given.language,
+            lexicon=given.lexicon_file,
+            diphthongs=diphthongs if reading.decouple_diphthongs else None,
+        )
+        for name, rows in open_corpus(data, ",".join(parts) or None).items()
+    }
+
+
 def _evaluator(task: str) -> Command:
     def evaluate(
         eval_data: str | None = None,
@@ -69,18 +98,30 @@ def _evaluator(task: str) -> Command:
         config_file: str,
     ) -> None:
         """Score the config's model on --eval_data, or else on the config's own data."""
-        from sat import experiment
+        from sat.config import load_config
+        from sat.paths import expand
+        from sat.phones.results import write_results
+        from sat.phonology.diphthongs import Diphthongs
 
-        results = experiment.evaluate_run(
-            config_file,
-            [f"task={task}"],
-            data=eval_data,
-            parts=",".join(listed(eval_parts)) or None,
-            phoneme_column=phoneme_column,
-            suffix=suffix or "",
-            decouple=decouple_diph,
-        )
-        _log(results.parent, f"Wrote {results}")
+        config = load_config(config_file, [f"task={task}"])
+        extra, folder = config.evaluation, expand(str(config.output.working_dir))
+        data = eval_data or extra.eval_extra_data
+        if data:
+            parts = [] if eval_data else extra.eval_extra_data_parts
+            phoneme_column = phoneme_column or extra.eval_extra_data_phoneme_col
+        else:
+            data, parts = config.datasets.data_path, config.datasets.test_part
+        if not data:
+            raise InputError(f"{config_file} names no corpus to evaluate on. Give --eval_data.")
+        column = phoneme_column or config.preprocessor.phoneme_column
+        model = extra.trained_model_path or str(folder / "fine_tune" / "best")
+        scored = _score_parts(config, model, data, listed(eval_parts) or parts, column)
+        if decouple_diph is not None:
+            diphthongs = Diphthongs.load(config.preprocessor.diphthongs_to_monophthongs_map_file)
+            fold: Fold = diphthongs.split if decouple_diph else diphthongs.join
+            scored = {name: evaluation.folded(fold) for name, evaluation in scored.items()}
+        whole = scored["all"] if list(scored) == ["all"] else scored
+        _log(folder, f"Wrote {write_results(folder, whole, suffix or '', column)}")
 
     return evaluate
 
@@ -237,7 +278,7 @@ def evaluate_dataset(
     from sat.phonology.diphthongs import Diphthongs
 
     diphthongs = Diphthongs.load(diph2mono_file) if diph2mono_file else Diphthongs({})
-    fold: Callable[[list[str]], list[str]] = diphthongs.split if decouple else diphthongs.join
+    fold: Fold = diphthongs.split if decouple else diphthongs.join
     for name, rows in _parts(input_dataset_path, split).items():
         references, predictions = (
             [fold(text.split()) for text in _column(rows, column, input_dataset_path)]
@@ -308,7 +349,14 @@ def phonemize(
     _extend(dataset_path, None, output_path, columns)
 
 # %% ../../nbs/cli/legacy.ipynb #9a52cafd
-SCRIPTS: Mapping[str, Mapping[str, Command]] = {
+_TRANSCRIBER: dict[str, Command] = {
+    "print_availabel_attributes": print_attributes,  # so spelled
+    "transcribe": transcribe,
+    "transcribe_dataset": transcribe_dataset,
+    "evaluate_dataset": evaluate_dataset,
+}
+_PHONEMIZER: dict[str, Command] = {"run": phonemize}
+SCRIPTS = {
     "train.py": {
         "train_SA_model": _trainer("attributes"),
         "evaluate_SA_model": _evaluator("attributes"),
@@ -317,13 +365,8 @@ SCRIPTS: Mapping[str, Mapping[str, Command]] = {
         "train_model": _trainer("phonemes"),
         "evaluate_model": _evaluator("phonemes"),
     },
-    "transcriber.py": {
-        "print_availabel_attributes": print_attributes,
-        "transcribe": transcribe,
-        "transcribe_dataset": transcribe_dataset,
-        "evaluate_dataset": evaluate_dataset,
-    },
-    "Phonemize.py": {"run": phonemize},
+    "transcriber.py": _TRANSCRIBER,
+    "Phonemize.py": _PHONEMIZER,
 }
 RAW = {"ignore_unknown_options": True, "allow_extra_args": True}  # leaves the words to `run`
 

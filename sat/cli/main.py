@@ -13,7 +13,7 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 from typer.main import get_command
 
-from . import corpus, legacy, runs, speech, table
+from . import assess, corpus, legacy, runs, speech, table
 from ..errors import InputError
 from ..progress import note
 
@@ -48,7 +48,7 @@ def _root(
 
 
 def _app() -> Typer:
-    commands: list[Callable[..., None]] = [speech.transcribe, speech.align]
+    commands: list[Callable[..., None]] = [speech.transcribe, speech.align, assess.assess]
     commands += [corpus.phonemize, corpus.check, runs.init, runs.train, runs.evaluate]
     app = _group(commands, str(_root.__doc__))
     scripts = ", ".join(legacy.SCRIPTS)

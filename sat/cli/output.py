@@ -122,6 +122,8 @@ class Output:
     def __post_init__(self) -> None:
         if self.out is None and self.kind not in _STREAMED:
             raise BadParameter(f"--format {self.kind} writes files: add --out FOLDER.")
+        if self.kind == "html" != self.folder_format and not self.format:
+            raise BadParameter(f"this command writes no HTML, so --out cannot be {self.out}.")
         as_text = self._named == "table" and self.kind in _STREAMED
         if self._named not in (None, self.kind) and not as_text:
             raise BadParameter(f"--format {self.format} does not go with --out {self.out}.")
@@ -131,7 +133,12 @@ class Output:
         """The format that the name after `--out` implies; None for a folder."""
         if self.out is None or self.out.is_dir():
             return None
-        return _FORMATS.get(self.out.suffix.lower())
+        suffix = self.out.suffix.lower()
+        if suffix in _FORMATS or not re.fullmatch(r"\.[a-z]{2,4}", suffix):
+            return _FORMATS.get(suffix)
+        if self.format not in _STREAMED:
+            raise BadParameter(f"--out must be a folder, or end in one of {' '.join(_FORMATS)}.")
+        return self.format
 
     @property
     def kind(self) -> str:
@@ -164,7 +171,7 @@ class Output:
             # A table, JSON or CSV asked for by name is replaced, unless it may be part of a corpus.
             parents = self.out.resolve().parents
             in_corpus = any(
-                Path(p).resolve() in parents for s in inputs for p in {s, *s.split("+")}
+                Path(p).resolve() in parents for s in inputs for p in {s, *re.split(r" *[+@] *", s)}
             )
             replace = self.overwrite or (self.kind in _STREAMED and not in_corpus)
             if (first := next(only_results, None)) is not None:

@@ -21,6 +21,8 @@ def init(
     folder: Annotated[Path, Argument(metavar="DIR", help="A new or existing folder.")],
 ) -> None:
     """Copy the experiment notebooks and configs into a folder."""
+    import nbformat
+
     from sat.paths import asset
 
     copies = {source: folder / source.name for source in asset("experiments").glob("*.ipynb")}
@@ -31,7 +33,15 @@ def init(
             note(f"Kept {copy}, which was already there.")
             continue
         copy.parent.mkdir(parents=True, exist_ok=True)
-        print(shutil.copyfile(source, copy))
+        if source.suffix == ".ipynb":
+            notebook = nbformat.read(source, as_version=4)
+            for cell in notebook.cells:
+                if cell.cell_type == "code":
+                    cell.outputs, cell.execution_count = [], None
+            nbformat.write(notebook, copy)
+        else:
+            shutil.copyfile(source, copy)
+        print(copy)
 
 # %% ../../nbs/cli/runs.ipynb #cd53ff26
 def train(
@@ -65,6 +75,8 @@ def evaluate(
     phoneme_column: Annotated[
         str | None, Option(metavar="NAME", help="The column with the reference phonemes.")
     ] = None,
+    language: o.Language = "en",
+    lexicon: o.Lexicon = None,
     diphthongs: Annotated[
         str | None, Option(metavar="CSV", help="Split diphthongs by this map, as in training.")
     ] = None,
@@ -94,6 +106,8 @@ def evaluate(
         reference=reference,
         table=table,
         phoneme_column=phoneme_column,
+        language=language,
+        lexicon=lexicon,
         diphthongs=diphthongs,
         lee_hon=lee_hon,
     )

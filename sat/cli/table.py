@@ -115,6 +115,15 @@ def _inventory(source: str, split: str | None, where: list[str] | None) -> list[
     return symbols
 
 
+def _derived(symbols: list[str]) -> "PhoneTable":
+    from sat.phonology.mapping import PhoneTable
+    from sat.phonology.symbols import is_arpabet
+
+    if is_arpabet(symbols) and any(len(symbol) > 1 for symbol in symbols):
+        raise InputError("These symbols are ARPAbet, not IPA. The table `english` describes them.")
+    return PhoneTable.from_ipa(symbols)
+
+
 def derive(
     sources: Annotated[
         list[str],
@@ -127,10 +136,8 @@ def derive(
     overwrite: o.Overwrite = False,
 ) -> None:
     """Build a table from IPA symbols."""
-    from sat.phonology.mapping import PhoneTable
-
     symbols = [symbol for source in sources for symbol in _inventory(source, split, where)]
-    table = PhoneTable.from_ipa(list(dict.fromkeys(symbols)))
+    table = _derived(list(dict.fromkeys(symbols)))
     for twins in table.twins():
         note(f"Cannot be told apart: {' '.join(twins)}")
     if out is None:

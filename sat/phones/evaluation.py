@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -23,12 +23,16 @@ from ..phonology.mapping import PhoneTable, attribute_key
 
 if TYPE_CHECKING:
     from datasets import Dataset
+
     from sat.phones.recognizer import Recognizer
 
 # %% auto #0
 __all__ = ['Fold', 'PhoneEvaluation', 'evaluate_recognizer']
 
 # %% ../../nbs/phones/evaluation.ipynb #94d98667
+Fold = Callable[[list[str]], list[str]]
+
+
 @dataclass(frozen=True, repr=False)
 class PhoneEvaluation:
     """One scored utterance for each of `rows`, and counts of the clips that were left out."""
@@ -47,6 +51,14 @@ class PhoneEvaluation:
         if name not in ("per", "cer", "aer", "aer_by_attribute", "loss", "intervals"):
             raise AttributeError(f"An evaluation has no {name!r}; see its `metrics`.")
         return self.metrics[name]
+
+    def folded(self, fold: Fold) -> PhoneEvaluation:
+        """With reference and recognised phonemes rewritten by `fold`. Streams are untouched."""
+        utterances = [
+            replace(each, reference=fold(each.reference), recognised=fold(each.recognised))
+            for each in self.utterances
+        ]
+        return replace(self, utterances=utterances)
 
     def sections(self) -> list[Section]:
         """The figures and tables of the report."""
@@ -96,9 +108,6 @@ def _phoneme_loss(frames: Frames, label: Sequence[str]) -> float | None:
     return loss / max(len(label), 1) if np.isfinite(loss) else None
 
 # %% ../../nbs/phones/evaluation.ipynb #55711432
-Fold = Callable[[list[str]], list[str]]
-
-
 def _targets(
     table: PhoneTable, columns: list[int], label: Sequence[str], file: str
 ) -> NDArray[np.uint8]:
@@ -112,7 +121,7 @@ def _targets(
 
 
 def _score(
-    row: Mapping[str, Any], label: list[str], frames: Frames, table: PhoneTable | None, fold: Fold
+    row: Mapping[str, Any], label: list[str], frames: Frames, table: PhoneTable | None
 ) -> Utterance:
     recognised = [frames.symbols[token - 1] for token in greedy(frames.phonemes).tokens]
     wanted: dict[str, bytes] = {}
@@ -130,14 +139,7 @@ def _score(
             heard[frames.attributes[group]] = bytes(spikes[group].tokens.tolist())
         loss = _stream_loss(frames.streams, groups, targets)
     return Utterance(
-        row["file"],
-        row["speaker"],
-        frames.duration,
-        fold(label),
-        fold(recognised),
-        wanted,
-        heard,
-        loss,
+        row["file"], row["speaker"], frames.duration, label, recognised, wanted, heard, loss
     )
 
 # %% ../../nbs/phones/evaluation.ipynb #e804304e
@@ -150,10 +152,7 @@ def evaluate_recognizer(
     fold: Fold | None = None,
     left_out: Mapping[str, int] | None = None,
 ) -> PhoneEvaluation:
-    """Score the `frames` of each row against its label, which is spelled in the model's symbols.
-
-    `fold` rewrites reference and recognised phonemes for PER and CER; streams are untouched.
-    """
+    """Score the `frames` of each row against its label, spelled in the model's symbols."""
     if not len(rows):
         reasons = "".join(
             f" Left out: {n} {reason}." for reason, n in (left_out or {}).items() if n
@@ -161,7 +160,7 @@ def evaluate_recognizer(
         raise InputError(f"There is no utterance to evaluate on.{reasons}")
     names = rows.select_columns(["file", "speaker"])
     utterances = [
-        _score(row, list(label), heard, model.table, fold or list)
+        _score(row, list(label), heard, model.table)
         for row, label, heard in zip(names, labels, frames, strict=True)
     ]
-    return PhoneEvaluation(rows, utterances, left_out or {})
+    return PhoneEvaluation(rows, utterances, left_out or {}).folded(fold or list)

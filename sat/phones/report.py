@@ -40,8 +40,10 @@ def summary_rows(metrics: Mapping[str, Any]) -> list[dict[str, str]]:
 
 def summary_text(metrics: Mapping[str, Any]) -> str:
     """What was scored, and what was not."""
+    seconds = metrics["seconds"]
+    length = f"{seconds:.1f} s" if seconds < 60 else f"{seconds / 60:,.1f} minutes"
     text = (
-        f"Utterances: {metrics['utterances']:,} ({metrics['seconds'] / 60:,.1f} minutes). "
+        f"Utterances: {metrics['utterances']:,} ({length}). "
         f"Speakers: {metrics['speakers'] or 'not named'}. "
         f"Reference phonemes: {metrics['reference_phonemes']:,}."
     )

@@ -7,8 +7,11 @@ __all__ = ['stream_texts', 'with_columns', 'save_dataset', 'write_results']
 
 # %% ../../nbs/phones/results.ipynb #0a18373c
 from collections.abc import Mapping, Sequence
+from contextlib import redirect_stderr
+from io import StringIO
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 from datasets import Dataset, DatasetDict
 
@@ -28,11 +31,13 @@ def stream_texts(streams: Mapping[str, Sequence[int]]) -> list[str]:
 def with_columns(rows: Dataset, columns: Mapping[str, Sequence[Any]]) -> Dataset:
     """`rows` with `columns` added, in the place of any that have the same names."""
     rows = rows.remove_columns([name for name in columns if name in rows.column_names])
-    # A selection of rows is flattened first; by default that would write beside the user's corpus.
-    rows = rows.flatten_indices(keep_in_memory=True) if rows._indices is not None else rows
+    # `add_column` would copy a selection's audio, so the columns join the table that is under it.
+    chosen = range(len(rows)) if rows._indices is None else rows._indices.column(0).to_pylist()
+    whole = Dataset(rows.data, info=rows.info.copy(), fingerprint=uuid4().hex)
     for name, values in columns.items():
-        rows = rows.add_column(name, list(values))
-    return rows
+        cells = dict(zip(chosen, values, strict=True))
+        whole = whole.add_column(name, [cells.get(index) for index in range(len(whole))])
+    return whole.select(chosen)
 
 
 def save_dataset(data: Dataset | DatasetDict, folder: Path) -> None:
@@ -40,7 +45,7 @@ def save_dataset(data: Dataset | DatasetDict, folder: Path) -> None:
     marks = (folder / name for name in ("dataset_dict.json", "state.json"))
     if folder.exists() and any(folder.iterdir()) and not any(mark.exists() for mark in marks):
         raise InputError(f"{folder} holds other files, so it was kept. Give a new folder.")
-    with whole_folder(folder) as new:
+    with whole_folder(folder) as new, redirect_stderr(StringIO()):  # its bar would fill logs
         data.save_to_disk(new)
 
 # %% ../../nbs/phones/results.ipynb #b5415a77
