@@ -72,6 +72,8 @@ _BODY = """<div class="sat-assess">
 <div><b>{{ a.pauses | length }}</b> pause{{ "s" if a.pauses | length != 1 }}</div></div>
 {% for reason in a.reasons %}<p class="reason">{{ reason.message }}</p>{% endfor %}
 {{ player }}
+<p class="key small"><span class="good">good</span> <span class="fair">unclear or accented</span>
+<span class="poor">replaced or missing</span> A dashed box is an added sound.</p>
 <div class="sentence">{% for word, sounds in groups %}<div>
 {% if word %}<button class="word {{ band(word.score) }}" dir="auto" data-start="{{ word.start }}"
  data-end="{{ word.end }}">{{ word.text }}</button>{% endif %}
@@ -87,8 +89,6 @@ Score {{ "%.0f" % (100 * s.p.score) }}%.</p>
 {% for d in s.p.attributes %}{{ "not " if d.expected }}{{ d.name }} {{
  "%.0f" % (100 * d.confidence) }}%{{ "." if loop.last else ", " }}{% endfor %}</p>{% endif %}</div>
 {% endfor %}</div></div>{% endfor %}</div>
-<p class="key small"><span class="good">good</span> <span class="fair">unclear or accented</span>
-<span class="poor">replaced or missing</span> A dashed box is an added sound.</p>
 <div class="detail" aria-live="polite">
 <p>Choose a sound to hear it and see what to change.</p></div>
 <p class="small">{{ statement }}</p>
