@@ -17,11 +17,10 @@ from ..model_folder import EncoderName, find_model, read_json
 from ..paths import expand
 from .design import Design, read_design
 from .head import Head
-from .listener import LARGE_ENCODER
 from .network import Network
 from ..phonology.diphthongs import Diphthongs
 from ..phonology.mapping import PhoneTable
-from ..runtime import Runner, choose_precision, layer_runner
+from ..runtime import LARGE_ENCODER, Runner, choose_precision, frozen_precision, layer_runner
 from ..textfiles import read_lines
 
 # %% ../../nbs/phones/blueprint.ipynb #9347837e
@@ -118,11 +117,8 @@ class Blueprint:
         return CONVOLUTIONS if self.settings.freeze_feature_encoder else None
 
     def _precision(self) -> str:
-        """int8 by default where a head learns from int8 frames, and so is used to them."""
-        exports = self.encoder.config.model_type in ("wav2vec2", "hubert")
-        large = self.encoder.width >= LARGE_ENCODER
-        auto = self.settings.precision == "auto"
-        return "int8" if auto and self.frozen and exports and large else self.settings.precision
+        asked, kind = self.settings.precision, self.encoder.config.model_type
+        return frozen_precision(asked, kind, self.encoder.width) if self.frozen else asked
 
     def runner(self) -> Runner:
         """What fills the cache."""

@@ -15,7 +15,14 @@ from typing import Any
 import numpy as np
 import torch
 from datasets import Dataset
+
+from ..config import Config
+from ..corpus.select import column
+from ..errors import InputError
+from ..model_folder import fingerprint
+from ..pages import Section
 from .blueprint import Blueprint, Inventory, read_inventory
+from .examples import Examples
 from sat.phones.finishing import (
     inherit_parts,
     kept_for_scorer,
@@ -24,19 +31,12 @@ from sat.phones.finishing import (
     save_scorer,
 )
 from .labels import Labelled, Labeller
-from ..splits import Splits, load_splits
-
-from ..config import Config
-from ..corpus.select import column
-from ..errors import InputError
-from ..model_folder import fingerprint
-from ..pages import Section
-from .examples import Examples
 from .recognizer import Recognizer
 from .results import with_columns, write_results
 from .saving import save_recognizer
-from .scoring import score_labelled
+from .scoring import config_fold, score_labelled
 from ..progress import note
+from ..splits import Splits, load_splits
 from ..task import Evaluation
 from ..training import Lesson
 
@@ -158,10 +158,11 @@ class PhoneTask:
             )
 
     def evaluate(self, model: Recognizer, folder: Path) -> dict[str, Evaluation]:
-        tests = {name: score_labelled(model, data) for name, data in self.tests.items()}
+        fold = config_fold(self.config)
+        tests = {name: score_labelled(model, data, fold) for name, data in self.tests.items()}
         if tests:
             write_results(folder, tests, phoneme_column=self.labeller.phoneme_column)
-        validation = tests.get("validation") or score_labelled(model, self.validation)
+        validation = tests.get("validation") or score_labelled(model, self.validation, fold)
         return {**tests, "validation": validation}
 
     def sections(self) -> list[Section]:
@@ -187,7 +188,8 @@ class PhoneTask:
                 f"Each training clip has {copies} augmented {'copies' if copies > 1 else 'copy'}."
             )
         if self.config.datasets.synthetic:
-            some = "The corpus named synthetic" if self.config.datasets.data_path else "All of it"
+            real = self.config.datasets.data_path or self.config.datasets.corpora
+            some = "The corpus named synthetic" if real else "All of it"
             lines.insert(0, f"{some} is synthetic speech, which is easier than real speech.")
         return [Section("Data", " ".join(lines + self.warnings), table=rows)]
 
