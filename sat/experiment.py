@@ -32,7 +32,21 @@ _PHONES = {
     "model": "phones.recognizer.Recognizer",
     "score": "phones.scoring.score_rows",
 }
-TASKS = {"attributes": _PHONES, "phonemes": _PHONES}
+TASKS = {
+    "attributes": _PHONES,
+    "phonemes": _PHONES,
+    "words": {
+        "task": "words.isolated.IsolatedWordTask",
+        "model": "words.recognizer.WordRecognizer",
+        "score": "words.accuracy.score_words",
+        "corpus": "words.isolated.word_corpus",
+    },
+    "triplet": {
+        "task": "words.triplet.TripletTask",
+        "model": "words.matcher.WordMatcher",
+        "score": "words.discrimination.score_pairs",
+    },
+}
 
 
 def _part(task: str, name: str) -> Any:
@@ -46,10 +60,18 @@ def _task_of(folder: Path) -> str:
     return (read_description(folder) or {"task": "phonemes"})["task"]
 
 
-def load(model: str | Path = "english", precision: str | None = None) -> Any:
-    """Open a model folder, a run folder, a built-in model or a hub id."""
+def load(
+    model: str | Path = "english", precision: str | None = None, *, tasks: Sequence[str] = ()
+) -> Any:
+    """Open a model folder, a run folder, a built-in model or a hub id; of `tasks`, if given."""
     folder = find_model(model)
-    return _part(_task_of(folder), "model")(folder, precision)
+    task = _task_of(folder)
+    if tasks and task not in tasks:
+        raise InputError(
+            f"{model} is a model for the task {task!r}. "
+            f"This needs one trained with task: {' or '.join(tasks)}."
+        )
+    return _part(task, "model")(folder, precision)
 
 
 def evaluate(
@@ -68,21 +90,25 @@ def evaluate(
     from sat.corpus.load import load_corpus
 
     model = load(model) if isinstance(model, str | Path) else model
-    rows = select.take_splits(load_corpus(source, seed=0 if split else None), split or "all")
-    return _part(_task_of(model.folder), "score")(model, select.where(rows, where), **options)
+    task, seed = _task_of(model.folder), 0 if split else None
+    if "corpus" in TASKS[task]:
+        corpus = _part(task, "corpus")(model, source, seed)
+    else:
+        corpus = load_corpus(source, seed=seed)
+    rows = select.where(select.take_splits(corpus, split or "all"), where)
+    return _part(task, "score")(model, rows, **options)
 
 
 def evaluate_run(config: str | Path, overrides: Sequence[str] = (), **options: Any) -> Path:
     """Score the recogniser that a config trained: see `phones.extra_data`."""
-    from sat.phones.extra_data import score_config
-
     from sat.config import load_config
+    from sat.phones.extra_data import score_config
 
     settings = load_config(config, overrides)
     model = (
         settings.evaluation.trained_model_path or f"{settings.output.working_dir}/fine_tune/best"
     )
-    return score_config(settings, load(model), **options)
+    return score_config(settings, load(model, tasks=["attributes", "phonemes"]), **options)
 
 # %% ../nbs/experiment.ipynb #0d538c58
 @dataclass(frozen=True, repr=False)
@@ -122,6 +148,7 @@ class Run:
 
 def _headline(evaluation: Evaluation) -> str:
     names = {"per": "PER", "aer": "AER", "accuracy": "accuracy", "average_precision": "AP"}
+    names["balanced_average_precision"] = "AP with equal weights"
     scores = ((name, evaluation.metrics.get(key)) for key, name in names.items())
     return ", ".join(f"{name} {score:.2%}" for name, score in scores if score is not None)
 

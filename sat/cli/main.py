@@ -13,7 +13,7 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 from typer.main import get_command
 
-from . import assess, corpus, legacy, runs, speech, table
+from . import assess, corpus, legacy, runs, speech, table, words
 from ..errors import InputError
 from ..progress import note
 
@@ -55,6 +55,9 @@ def _app() -> Typer:
     app.callback(epilog=f"Speech-Attribute-Transcription's commands work too: {scripts}.")(_root)
     tables = _group([table.show, table.check, table.derive], "Show, check or derive a table.")
     app.add_typer(tables, name="table")
+    spoken: list[Callable[..., None]] = [words.recognize, words.compare, words.search]
+    about = "Recognise, compare or search for spoken words."
+    app.add_typer(_group([*spoken, words.distances], about), name="words")
     for script in legacy.SCRIPTS:
         app.command(script, hidden=True, add_help_option=False, context_settings=legacy.RAW)(
             legacy.run
