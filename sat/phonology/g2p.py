@@ -6,7 +6,6 @@
 __all__ = ['MAX_TEXT_LENGTH', 'Word', 'pronounce', 'phonemize']
 
 # %% ../../nbs/phonology/g2p.ipynb #7d4a035f
-import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -18,13 +17,13 @@ from ..errors import InputError
 from ..paths import expand
 from .arabic import read_arabic
 from .english import EnglishReader
+from .espeak import espeak_words
 from .lexicon import Lexicon, Pronunciation, read_lexicon, word_key
-from .symbols import ARPABET, Speller, is_arpabet, unstressed
+from .symbols import ARPABET, Speller, is_arpabet, language_code, unstressed
 from ..textfiles import FilePath
 
 # %% ../../nbs/phonology/g2p.ipynb #702c7039
 MAX_TEXT_LENGTH = 1_000_000  # characters: about 18 hours of speech
-_LANGUAGES = {"english": "en", "eng": "en", "arabic": "ar", "ara": "ar", "arb": "ar"}
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ def pronounce(
     """The words of `text`. Entries of `lexicon` replace the built-in ones; `variants` add to them.
 
     English is lower-case ARPAbet, with stress digits if `stress` is set. Arabic is in Halabi's
-    harmonised symbols.
+    harmonised symbols. The lexicon `espeak` has the program espeak-ng read the text, in IPA.
     """
     if not isinstance(text, str):
         raise InputError(f"The text must be a string, not {type(text).__name__}.")
@@ -57,8 +56,13 @@ def pronounce(
         raise InputError(
             f"The text has {len(text):,} characters; the limit is {MAX_TEXT_LENGTH:,}. Split it."
         )
-    code = re.split("[-_]", language.strip().lower())[0]
-    code = _LANGUAGES.get(code, code)
+    code = language_code(language)
+    if str(lexicon) == "espeak":
+        added = _open_lexicon(variants, "")
+        return [
+            Word(token, tuple(dict.fromkeys([tuple(sounds), *added.get(word_key(token), ())])))
+            for token, sounds in espeak_words(text, language)
+        ]
     own, extra = _open_lexicon(lexicon, code), _open_lexicon(variants, code)
     if code == "en":
         return [
@@ -77,7 +81,7 @@ def pronounce(
     if not own:
         raise InputError(
             f"There are no rules for the language {language!r}, only for en and ar. "
-            "Give a lexicon for it, or the phonemes themselves."
+            "Give a lexicon for it (`espeak` asks espeak-ng), or the phonemes themselves."
         )
     return list(_look_up(text, own, extra))
 

@@ -4,11 +4,12 @@
 
 # %% auto #0
 __all__ = ['SECOND_SPELLINGS', 'HALABI', 'is_vowel', 'harmonize', 'is_halabi', 'spread_emphasis', 'halabi_to_ipa',
-           'halabi_from_ipa']
+           'halabi_from_ipa', 'postprocess']
 
 # %% ../../nbs/phonology/halabi.ipynb #8df4481f
 import re
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from ..errors import InputError
 
@@ -89,3 +90,11 @@ def halabi_from_ipa(symbols: str | Iterable[str], *, broad: bool = False) -> lis
         return labels
     spread = zip(labels, spread_emphasis(labels), strict=True)
     return [emphatic if label in HALABI else label for label, emphatic in spread]
+
+# %% ../../nbs/phonology/halabi.ipynb #3fcbd5cc
+def postprocess(symbols: Iterable[str]) -> list[str]:
+    """`symbols` without any final `sil`, and with no symbol more than twice in a row."""
+    kept = [symbol for _, run in groupby(symbols) for symbol in list(run)[:2]]
+    while kept[-1:] == ["sil"]:
+        kept.pop()
+    return kept

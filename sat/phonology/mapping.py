@@ -48,7 +48,7 @@ def _find_attributes(names: Iterable[str], known: Sequence[str], where: object) 
     return list(dict.fromkeys(found))
 
 # %% ../../nbs/phonology/mapping.ipynb #6ec36c49
-BUILT_IN_TABLES = ("english", "arabic")
+BUILT_IN_TABLES = ("english", "arabic", "ipa")
 MAX_PHONEMES = 5_000
 MAX_ATTRIBUTES = 500
 MAX_TABLE_BYTES = 10_000_000
@@ -111,6 +111,22 @@ class PhoneTable:
         _check_names(phonemes, IPA_ATTRIBUTES, "The list of IPA symbols")
         matrix = [list(ipa_attributes(symbol).values()) for symbol in phonemes]
         return cls(phonemes, IPA_ATTRIBUTES, matrix, {symbol: symbol for symbol in phonemes})
+
+    @cached_property
+    def is_from_ipa(self) -> bool:
+        """Whether the attributes are those that `from_ipa` gives."""
+        from sat.phonology.ipa_features import IPA_ATTRIBUTES
+
+        return self.attributes == IPA_ATTRIBUTES
+
+    def by_ipa(self) -> "PhoneTable":
+        """The same symbols with the attributes of their IPA. A pause, `‖`, is no sound and goes."""
+        if self.is_from_ipa:
+            return self
+        ipa = {symbol: spelling for symbol, spelling in self.ipa.items() if spelling != "‖"}
+        derived = PhoneTable.from_ipa(ipa.values())
+        rows = [derived.phonemes.index(spelling) for spelling in ipa.values()]
+        return PhoneTable(list(ipa), derived.attributes, derived.matrix[rows], ipa)
 
     def save(self, path: FilePath | TextIO) -> None:
         """Write a CSV file that `load` reads back as this table."""

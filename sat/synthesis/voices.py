@@ -41,6 +41,8 @@ def espeak_spelling(word: Pronunciation) -> str:
         plain = unstressed(symbol)
         spelled = _ESPEAK.get(symbol) or _ESPEAK.get(plain, plain)
         spelled = _BEFORE_R.get(plain, spelled) if following == "r" else spelled
+        if symbol == "ah0" and not following and word != ("dh", "ah0"):
+            spelled = "ɐ"  # American voices read a final ə as the end of "better"
         letters.append({"1": "ˈ", "2": "ˌ"}.get(symbol[-1], "") + spelled)
     return "".join(letters)
 
