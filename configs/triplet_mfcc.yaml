@@ -1,0 +1,16 @@
+description: Word discrimination on Speech Commands, by a soft-DTW triplet network on MFCCs.
+task: triplet
+datasets:
+  data_path: $SAT_CORPORA/speech_commands
+triplet:
+  features: mfcc
+  embedding_size: 32
+  clips_per_word: 60  # 25 of the words have 2 to 19 clips
+training:
+  head_width: 128
+  head_blocks: 4
+  head_dropout: 0.05
+  precision: bf16
+  num_train_epochs: 20
+  learning_rate: 4e-3
+  best_by: error
