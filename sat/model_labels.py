@@ -61,6 +61,7 @@ def model_texts(clips: Sequence[AudioSource], recognizers: Sequence[str]) -> lis
             "datasets.label_with takes two recognisers, such as a wav2vec2 and a Whisper."
         )
     transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
     written: list[list[str]] = []
     for name in map(EncoderName.find, recognizers):
         folder = cache_folder(f"texts/{name.fingerprint()}")

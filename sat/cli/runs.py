@@ -64,7 +64,7 @@ def train(
 # %% ../../nbs/cli/runs.ipynb #b035d695
 def evaluate(
     corpus: o.Corpus,
-    model: o.Model = "english",
+    model: o.LanguageModel = None,
     reference: Annotated[
         Literal["phonemes", "dictionary"] | None,
         Option(help="The corpus's phonemes (the default if it has any), or those of its text."),
@@ -72,6 +72,10 @@ def evaluate(
     split: o.Split = None,
     where: o.Where = None,
     table: o.Table = None,
+    inventory_by: Annotated[
+        str | None,
+        Option(metavar="COLUMN", help="Give each language in this column its own inventory."),
+    ] = None,
     phoneme_column: Annotated[
         str | None, Option(metavar="NAME", help="The column with the reference phonemes.")
     ] = None,
@@ -98,6 +102,7 @@ def evaluate(
             raise BadParameter(f"--out {out} must end in .html or .json.")
         refuse_input(out, [corpus])
         out.parent.mkdir(parents=True, exist_ok=True)
+    model = (model or "multilingual") if inventory_by else o.model_for(language, model)
     evaluation = experiment.evaluate(
         corpus,
         model=experiment.load(model, precision=precision),
@@ -110,6 +115,7 @@ def evaluate(
         lexicon=lexicon,
         diphthongs=diphthongs,
         lee_hon=lee_hon,
+        inventory_by=inventory_by,
     )
     print(json_line(evaluation.metrics) if format == "json" else evaluation)
     if out:

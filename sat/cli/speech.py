@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 # %% ../../nbs/cli/speech.ipynb #a63277f2
 def transcribe(
     inputs: o.Inputs,
-    model: o.Model = "english",
+    model: o.LanguageModel = None,
+    language: o.Language = "en",
     attributes: o.Attributes = None,
     table: o.Table = None,
     decoder: Annotated[
@@ -37,7 +38,8 @@ def transcribe(
 ) -> None:
     """Write the phonemes and attributes that were said."""
     output = Output(format, out, overwrite, reads=[table])
-    recognizer = open_recognizer(model, precision, table)
+    recognizer = open_recognizer(o.model_for(language, model), precision, table)
+    recognizer = recognizer.for_language(language)
     # A mistake in the options is reported once, on no audio, and not once for every recording.
     recognizer.transcribe({"array": [], "sampling_rate": 16_000}, attributes=o.names(attributes))
 
@@ -54,7 +56,7 @@ def align(
     inputs: o.Inputs,
     text: o.Text = None,
     phonemes: o.Phonemes = None,
-    model: o.Model = "english",
+    model: o.LanguageModel = None,
     language: o.Language = "en",
     lexicon: o.Lexicon = None,
     table: o.Table = None,
@@ -69,7 +71,7 @@ def align(
     """Find when each word and phoneme of a text is said."""
     refuse_both(text, phonemes)
     output = Output(format, out, overwrite, reads=[table, lexicon])
-    recognizer = open_recognizer(model, precision, table)
+    recognizer = open_recognizer(o.model_for(language, model), precision, table)
 
     def work(clip: "Recording") -> "Transcript":
         said = expected(clip, text, phonemes)

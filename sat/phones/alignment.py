@@ -112,8 +112,8 @@ def _transcript(
         frames.duration,
         list(map(Phoneme, placement.symbols, *columns)),
         {name: stream.tokens.tolist() for name, stream in streams.items()},
-        phonemes_at=placement.first_frames * frames.step,
-        attributes_at={name: stream.starts * frames.step for name, stream in streams.items()},
+        phonemes_at=np.multiply(placement.first_frames, frames.step),
+        attributes_at={name: np.multiply(s.starts, frames.step) for name, s in streams.items()},
     )
 
 # %% ../../nbs/phones/alignment.ipynb #35dfb659

@@ -82,26 +82,21 @@ def _by_model(
     return median_edges(scores, phoneme_states(ids), *limits, pause_costs, change)
 
 # %% ../../nbs/phones/boundaries.ipynb #85683a16
-_P = dict(scale=0.1, gain=2.0, ahead=1, pause=1.0, slack=2, drift=0.0, q=(2, 9, 4))
-
-
 def _by_likeness(mel: NDArray[np.float32], anchors: Ints, pause_costs: Floats) -> Floats:
     loudness = np.log(np.exp(mel).sum(axis=1))
     peak, floor = loudness[anchors].max(), np.quantile(loudness, 0.05)
-    quiet = np.clip(floor + _P["q"][0], peak - _P["q"][1], peak - _P["q"][2])
+    quiet = np.clip(floor + 2, peak - 9, peak - 4)  # 9 dB over the noise, 17 to 39 under the peak
+    pause = (quiet - loudness).clip(-3, 1) - 1
+
     shape = cepstra(mel)
-    typical = shape[(anchors[:, None] + _P["ahead"] + np.arange(-1, 2)).clip(0, len(mel) - 1)].mean(
-        1
-    )
-    squares = (shape**2).sum(1)[:, None] - 2 * shape @ typical.T + (typical**2).sum(1)
-    early = (anchors - np.arange(len(mel))[:, None]).clip(0, 10)
-    scores = np.c_[
-        (quiet - loudness).clip(-3, 1) - _P["pause"],
-        -_P["scale"] * np.sqrt(squares.clip(0)) - _P["drift"] * early,
-    ]
+    typical = shape[(anchors[:, None] + np.arange(3)).clip(max=len(mel) - 1)].mean(axis=1)
+    squares = (shape**2).sum(axis=1)[:, None] - 2 * shape @ typical.T + (typical**2).sum(axis=1)
+    early = (anchors - np.arange(len(mel))[:, None]).clip(0, 10)  # frames before the spike
+    scores = np.c_[pause, -0.05 * np.sqrt(squares.clip(0)) - 0.03 * early]
+
     states = np.repeat(1 + np.arange(len(anchors))[:, None], STATES, axis=1)
-    limits = bands(anchors, len(mel), _P["slack"])
-    return median_edges(scores, states, *limits, pause_costs, _P["gain"] * spectral_change(mel))
+    limits = bands(anchors, len(mel), slack=2)
+    return median_edges(scores, states, *limits, pause_costs, 7 * spectral_change(mel))
 
 # %% ../../nbs/phones/boundaries.ipynb #707fe5c0
 _PAUSE_COST, _PAUSE_IN_WORD_COST = 4.0, 12.0

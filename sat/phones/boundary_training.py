@@ -71,8 +71,8 @@ def state_labels(clips: Sequence[Clip], phonemes: int, seed: int = 0) -> list[In
     changes = [_CHANGE_GAIN * spectral_change(levelled(clip.mel, clip.anchors)) for clip in clips]
     sample = random.permutation(len(clips))[:_ROUND_CLIPS].tolist()
     for round_ in track(range(_ROUNDS), "Aligning states"):
-        stacked = (np.concatenate([each[i] for i in sample]) for each in (frames, labels))
-        weights = _fit_gaussians(*stacked, 1 + STATES * phonemes).astype(np.float32)
+        seen, told = (np.concatenate([each[i] for i in sample]) for each in (frames, labels))
+        weights = _fit_gaussians(seen, told, 1 + STATES * phonemes).astype(np.float32)
         for index in range(len(clips)) if round_ == _ROUNDS - 1 else sample:
             clip, seen = clips[index], frames[index]
             scores = _ACOUSTIC_SCALE * (np.hstack([seen, seen**2]) @ weights[:-1] + weights[-1])

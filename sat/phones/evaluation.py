@@ -18,7 +18,7 @@ from ..errors import InputError
 from ..pages import Section, sections_html
 from .frames import Frames
 from .report import evaluation_sections, summary_rows, summary_text
-from .scores import Utterance, summarise
+from .scores import Utterance, summarise, weighted_edit_count
 from ..phonology.mapping import PhoneTable, attribute_key
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class PhoneEvaluation:
         return {**summarise(self.utterances), "left_out": left_out}
 
     def __getattr__(self, name: str) -> Any:
-        if name not in ("per", "cer", "aer", "aer_by_attribute", "loss", "intervals"):
+        if name not in ("per", "cer", "fwer", "aer", "aer_by_attribute", "loss", "intervals"):
             raise AttributeError(f"An evaluation has no {name!r}; see its `metrics`.")
         return self.metrics[name]
 
@@ -138,9 +138,13 @@ def _score(
             wanted[frames.attributes[group]] = bytes(target.tolist())
             heard[frames.attributes[group]] = bytes(spikes[group].tokens.tolist())
         loss = _stream_loss(frames.streams, groups, targets)
-    return Utterance(
-        row["file"], row["speaker"], frames.duration, label, recognised, wanted, heard, loss
-    )
+    weighed = None
+    if table is not None and table.is_from_ipa and set(label) <= set(table.phonemes):
+        every = list(range(len(table.attributes)))
+        both = (_targets(table, every, symbols, row["file"]) for symbols in (label, recognised))
+        weighed = weighted_edit_count(*both), len(label)
+    names = row["file"], row["speaker"]
+    return Utterance(*names, frames.duration, label, recognised, wanted, heard, loss, weighed)
 
 # %% ../../nbs/phones/evaluation.ipynb #e804304e
 def evaluate_recognizer(

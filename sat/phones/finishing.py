@@ -6,6 +6,7 @@
 __all__ = ['BOUNDARY_SECONDS', 'kept_for_scorer', 'save_ngram', 'save_boundaries', 'save_scorer', 'inherit_parts']
 
 # %% ../../nbs/phones/finishing.ipynb #be6524bd
+import copy
 import shutil
 import zlib
 from collections.abc import Iterator
@@ -17,6 +18,9 @@ import numpy as np
 import torch
 from datasets import Dataset
 
+from ..audio import SAMPLE_RATE, AudioSource, audio_duration
+from ..augment import Clip
+from ..chunks import WINDOW
 from ..corpus.select import column
 from ..ctc.ngram import MOST_ENTRIES, Ngram
 from ..errors import InputError
@@ -26,7 +30,6 @@ from .examples import Example, Examples
 from .frames import Frames
 from .labels import Labelled
 from .recognizer import Recognizer
-from .results import with_columns
 from ..phonology.g2p import Word
 from ..progress import note, track
 from ..runtime import map_clips
@@ -52,8 +55,19 @@ def kept_for_scorer(rows: Dataset) -> list[bool]:
 BOUNDARY_SECONDS = 7200
 
 
+def _hear(model: Recognizer, train: Examples, audio: AudioSource, hidden: bool = False) -> Frames:
+    """`model.listen`, but with the encoder's frames from the cache where it has them."""
+    cache, clip = train.cache, Clip(audio)
+    if cache and train.blueprint.frozen and audio_duration(audio) * SAMPLE_RATE < WINDOW:
+        cache.store(clip.key, clip.samples)
+        model = copy.copy(model)
+        model.listener = copy.copy(model.listener)
+        model.listener.encoder = lambda _: [cache[clip.key].float().numpy()]
+    return model.listen(audio, hidden=hidden)
+
+
 def _listen(
-    model: Recognizer, data: Labelled, hidden: bool = False
+    model: Recognizer, train: Examples, data: Labelled
 ) -> Iterator[tuple[Frames, Any, dict[str, Any]]]:
     """Each row's frames, its words or bare phonemes, and the row."""
 
@@ -61,7 +75,7 @@ def _listen(
         row, label = data.rows[index], data.labels[index]
         words = [Word("", tuple(ways)) for ways in label]
         expected = list(label[0][0]) if row.get("phonemes") and len(label) == 1 else words
-        return model.listen(row["audio"], hidden=hidden), expected, row
+        return _hear(model, train, row["audio"], hidden=True), expected, row
 
     return track(map_clips(listen, range(len(data.rows))), "Listening", len(data.rows))
 
@@ -86,7 +100,7 @@ def save_boundaries(folder: Path, train: Examples, seed: int) -> None:
     enough = np.cumsum([train.seconds(item) for item in items]) <= BOUNDARY_SECONDS
 
     def listen(item: Example) -> tuple[Frames, list[str]]:
-        frames = model.listen(train.sources[item.row]["audio"])
+        frames = _hear(model, train, train.sources[item.row]["audio"])
         return frames, [
             model.symbols[n - 1] for n in item.target.heard(torch.tensor(frames.phonemes))
         ]
@@ -97,23 +111,22 @@ def save_boundaries(folder: Path, train: Examples, seed: int) -> None:
     )
 
 
-def save_scorer(folder: Path, train: Labelled, validation: Labelled, seed: int) -> None:
+def save_scorer(
+    folder: Path, train: Examples, rows: Labelled, validation: Labelled, seed: int
+) -> None:
     """Fit a scorer on the rows that have scores, and on those that were kept for it."""
     from sat.phones.scorer_training import fit_scorer
 
     note("Fitting the scorer")
-    model, kept = Recognizer(folder), kept_for_scorer(train.rows)
-    train = Labelled(with_columns(train.rows, {"seen": [not row for row in kept]}), train.labels)
-    scores = column(train.rows, "phone_scores")
+    model, kept = Recognizer(folder), kept_for_scorer(rows.rows)
+    scores = column(rows.rows, "phone_scores")
     if not any(scores):
         raise InputError("training.fit_scorer needs a corpus with the column phone_scores.")
-    useful = train.without(
-        None if a or b else "unscored" for a, b in zip(kept, scores, strict=True)
-    )
+    useful = rows.without(None if a or b else "unscored" for a, b in zip(kept, scores, strict=True))
     scored = validation.without(
         None if given else "unscored" for given in column(validation.rows, "phone_scores")
     )
-    examples, checks = (_listen(model, data.readable(), hidden=True) for data in (useful, scored))
+    examples, checks = (_listen(model, train, data.readable()) for data in (useful, scored))
     scorer = fit_scorer(examples, model.table, model.boundaries, seed, validation=checks)
     scorer.save(folder / "scorer.safetensors")
 

@@ -9,6 +9,7 @@ __all__ = ['Label', 'usual', 'Labelled', 'unreadable', 'Labeller']
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from datasets import Dataset
@@ -116,9 +117,15 @@ class Labeller:
         speller = Speller([*self.symbols, *(self.diphthongs.parts if self.diphthongs else ())])
         split = self.diphthongs.split if self.diphthongs else list
         files, corpora, labels = column(rows, "file"), column(rows, "corpus"), []
-        for (phonemes, text), file in zip(self._transcripts(rows), files, strict=True):
+        transcripts = self._transcripts(rows)
+        # "s i t t a" could be Halabi's symbols; the other rows of its corpus show that it is IPA.
+        in_ipa = {c for c, (p, _) in zip(corpora, transcripts, strict=True) if not str(p).isascii()}
+        for (phonemes, text), file, corpus in zip(transcripts, files, corpora, strict=True):
             parts = [[phonemes]] if phonemes else self._words(text, file) if text else []
-            spelled = [[tuple(split(speller.normalize(way))) for way in ways] for ways in parts]
+            spell = partial(
+                speller.normalize, language=self.language, ipa=corpus in in_ipa and bool(phonemes)
+            )
+            spelled = [[tuple(split(spell(way))) for way in ways] for ways in parts]
             labels.append([ways for ways in spelled if all(ways)])
         self._check_symbols(labels, files)
         transcribed = {name for name, label in zip(corpora, labels, strict=True) if label}

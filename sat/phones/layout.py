@@ -32,7 +32,9 @@ def stream_spans(heard_at: Floats, phonemes_at: Floats, spans: NDArray[np.float6
         return placed
     following = np.searchsorted(spans[:, 0] - _NEAR, heard_at)
     near = (following > 0) & (heard_at <= spans[following - 1, 1] + _NEAR)
-    index = owners(heard_at, phonemes_at)[near]
+    index = owners(heard_at, phonemes_at)
+    near |= abs(heard_at - phonemes_at[index]) <= _NEAR
+    index = index[near]
     first, stop = np.searchsorted(index, index), np.searchsorted(index, index, side="right")
     shares = ((np.arange(len(index)) - first)[:, None] + [0, 1]) / (stop - first)[:, None]
     placed[near] = spans[index, :1] * (1 - shares) + spans[index, 1:] * shares

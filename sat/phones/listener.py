@@ -6,6 +6,7 @@
 __all__ = ['SHORTEST_CLIP', 'Listener']
 
 # %% ../../nbs/phones/listener.ipynb #cf552c03
+from collections.abc import Callable
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -47,7 +48,9 @@ class Listener:
         large = design.encoder_width >= LARGE_ENCODER
         self.precision = choose_precision(precision or design.precision, large)
         name, depth = design.encoder or EncoderName(str(folder)), max(design.layers)
-        self.encoder = layer_runner(name, design.layers, depth, design.normalize, self.precision)
+        self.encoder: Callable[[Array], list[Array]] = layer_runner(
+            name, design.layers, depth, design.normalize, self.precision
+        )
         self.head = Runner(
             partial(_load_head, folder),
             folder_fingerprint(folder),

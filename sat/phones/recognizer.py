@@ -8,6 +8,7 @@ from __future__ import annotations
 import copy
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -20,20 +21,21 @@ from .alignment import align_frames, transcribe_frames
 from .boundaries import BoundaryModel
 from .design import read_design
 from .frames import Frames
+from .inventories import inventory_frames
 from .listener import Listener
 from .transcript import Transcript
 from ..phonology.diphthongs import Diphthongs
 from ..phonology.g2p import Word, pronounce
+from ..phonology.halabi import HALABI, is_halabi
 from ..phonology.mapping import PhoneTable, attribute_key
-from ..phonology.symbols import Speller
+from ..phonology.symbols import Speller, language_code
 from ..progress import note
 from ..textfiles import FilePath
 
 if TYPE_CHECKING:
-    from sat.phones.scorer import Scorer
-
     from sat.ctc.ngram import Ngram
     from sat.phones.assessment import Assessment
+    from sat.phones.scorer import Scorer
 
 # %% auto #0
 __all__ = ['Recognizer']
@@ -47,6 +49,7 @@ class Recognizer:
         self.listener = Listener(folder, self.design, precision)
         self.symbols, self.attributes = self.design.symbols, self.design.attributes
         self.table: PhoneTable | None = self._part("table.csv", PhoneTable.load)
+        self.own_table = self.table  # the one that it was trained with
         self.diphthongs: Diphthongs | None = self._part("diphthongs.csv", Diphthongs.load)
 
     def _part(self, file: str, load: Any) -> Any:
@@ -78,27 +81,41 @@ class Recognizer:
     def __repr__(self) -> str:
         return f"Recognizer({len(self.symbols)} phonemes, {len(self.attributes)} attributes)"
 
-    def with_table(self, table: PhoneTable | FilePath | None) -> Recognizer:
-        """This model with another table. For a new inventory, phonemes come from the streams."""
+    @property
+    def writes_ipa(self) -> bool:
+        """Whether its table came from IPA, so that it can write any inventory that has IPA."""
+        return self.own_table is not None and self.own_table.is_from_ipa
+
+    def for_language(self, language: str) -> Recognizer:
+        """For Arabic, a model that writes IPA is given Halabi's symbols. Else it is unchanged."""
+        arabic = language_code(language) == "ar" and self.table is self.own_table
+        return self.with_table("arabic") if arabic and self.writes_ipa else self
+
+    def with_table(self, table: PhoneTable | FilePath | None, *, quiet: bool = False) -> Recognizer:
+        """This model with another table. `quiet` leaves unsaid which phonemes are twins."""
         if table is None:
             return self
         table = table if isinstance(table, PhoneTable) else PhoneTable.load(table)
-        if self.attributes:
+        if self.writes_ipa:
+            table = table.by_ipa()
+        elif self.attributes:
             table = self._shared_attributes(table)
         if table == self.table:
             return self
         other = copy.copy(self)
         for part in ("boundaries", "scorer", "ngram", "speller"):
             vars(other).pop(part, None)
-        if not self.attributes or set(table.phonemes) == set(self.design.symbols):
+        adapts = self.writes_ipa or self.attributes
+        if not adapts or set(table.phonemes) == set(self.design.symbols):
             other.symbols = self.design.symbols
             rows = [list(table[symbol].values()) for symbol in other.symbols]
             other.table = PhoneTable(other.symbols, table.attributes, rows, table.ipa)
             return other
         other.symbols, other.table, other.diphthongs = table.phonemes, table, None
-        if twins := table.twins():
+        twins = [group for group in table.twins() if len({table.ipa[s] for s in group}) > 1]
+        if twins and not quiet:
             same = "; ".join(" and ".join(group) for group in twins)
-            note(f"The model's attributes cannot tell these apart, and writes the first: {same}.")
+            note(f"The model's attributes cannot tell these apart, and writes only one: {same}.")
         return other
 
     def _shared_attributes(self, table: PhoneTable) -> PhoneTable:
@@ -116,10 +133,7 @@ class Recognizer:
         """What the model hears, frame by frame."""
         samples, found = self.listener(audio, sampling_rate, hidden)
         if self.table is not None and self.symbols != self.design.symbols:
-            from sat.ctc.streams import phoneme_frames
-
-            groups = [self.attributes.index(name) for name in self.table.attributes]
-            found["phonemes"] = phoneme_frames(found["streams"], self.table.matrix, groups)
+            found["phonemes"] = self._in_new_inventory(found, self.table)
         elif not self.symbols:
             found["phonemes"] = np.zeros((len(found["streams"]), 1), np.float32)
         rows: dict[str, Any] = {"streams": None} | found
@@ -131,11 +145,19 @@ class Recognizer:
             **rows,
         )
 
-    def spell(self, phonemes: str | Sequence[str]) -> list[str]:
+    def _in_new_inventory(self, found: Mapping[str, Any], table: PhoneTable) -> Any:
+        if self.own_table is not None and self.writes_ipa and "phonemes" in found:
+            return inventory_frames(found["phonemes"], found.get("streams"), self.own_table, table)
+        from sat.ctc.streams import phoneme_frames
+
+        groups = [self.attributes.index(name) for name in table.attributes]
+        return phoneme_frames(found["streams"], table.matrix, groups)
+
+    def spell(self, phonemes: str | Sequence[str], language: str = "en") -> list[str]:
         """`phonemes` as the model writes them. A symbol that it lacks is an error."""
         if not self.symbols:
             raise InputError("This model has attributes only. Give a table (--table) for phonemes.")
-        symbols = self.speller.parse(phonemes)
+        symbols = self.speller.parse(phonemes, language=language)
         return self.diphthongs.split(symbols) if self.diphthongs else symbols
 
     def expected(
@@ -148,13 +170,32 @@ class Recognizer:
     ) -> list[Word] | list[str]:
         """What a recording should hold, in the model's symbols: `phonemes`, or else words."""
         if phonemes is not None:
-            return self.spell(phonemes)
+            return self.spell(phonemes, language)
         if text is None:
             raise InputError("Say what the recording should hold: give text or phonemes.")
         return [
-            Word(word.text, tuple(tuple(self.spell(way)) for way in word.pronunciations))
-            for word in pronounce(text, language, lexicon, variants)
+            replace(
+                w, pronunciations=tuple(tuple(self.spell(s, language)) for s in w.pronunciations)
+            )
+            for w in pronounce(text, language, lexicon, variants)
         ]
+
+    def _expecting(
+        self,
+        text: str | None,
+        phonemes: str | Sequence[str] | None,
+        language: str,
+        *lexicons: FilePath | None,
+    ) -> tuple[Recognizer, list[Word] | list[str]]:
+        """The model for a language, with any IPA that it lacks added, and what it should hear."""
+        model = self.for_language(language)
+        if model.table is model.own_table and model.writes_ipa:
+            words = pronounce(text, language, *lexicons) if text and phonemes is None else []
+            ways = [phonemes or (), *(way for word in words for way in word.pronunciations)]
+            symbols = [symbol for way in ways for symbol in model.speller.normalize(way)]
+            if set(symbols) - set(model.symbols):
+                model = model.with_table(PhoneTable.from_ipa(model.symbols + symbols), quiet=True)
+        return model, model.expected(text, phonemes, language, *lexicons)
 
     def _context(
         self, audio: AudioSource, sampling_rate: float | None, file: str | None
@@ -202,9 +243,9 @@ class Recognizer:
         file: str | None = None,
     ) -> Transcript:
         """When each word and phoneme of `text`, or each of `phonemes`, was said."""
-        expected = self.expected(text, phonemes, language, lexicon)
-        frames = self.listen(audio, sampling_rate)
-        return align_frames(frames, expected, **self._context(audio, sampling_rate, file))
+        model, expected = self._expecting(text, phonemes, language, lexicon)
+        frames = model.listen(audio, sampling_rate)
+        return align_frames(frames, expected, **model._context(audio, sampling_rate, file))
 
     def assess(
         self,
@@ -219,9 +260,13 @@ class Recognizer:
         file: str | None = None,
     ) -> Assessment:
         """How well `text` or `phonemes` was said, and which attributes went wrong."""
+        from sat.phones.arabic_assessment import on_letters
+
         from sat.phones.assessment import assess_frames
 
-        expected = self.expected(text, phonemes, language, lexicon, variants)
-        frames = self.listen(audio, sampling_rate, hidden=self.scorer is not None)
-        context = self._context(audio, sampling_rate, file)
-        return assess_frames(frames, expected, scorer=self.scorer, **context)
+        model, expected = self._expecting(text, phonemes, language, lexicon, variants)
+        frames = model.listen(audio, sampling_rate, hidden=model.scorer is not None)
+        context = model._context(audio, sampling_rate, file)
+        result = assess_frames(frames, expected, scorer=model.scorer, **context)
+        in_halabi = is_halabi(model.symbols) and set(model.symbols) <= HALABI.keys()
+        return on_letters(result, expected) if in_halabi else result

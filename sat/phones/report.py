@@ -14,12 +14,15 @@ from typing import Any
 from ..audio import AudioSource
 from ..metrics import edit_pairs, error_rate, resamples_speakers
 from ..pages import Player, Section, render
+from .arabic_report import emphatic_confusions
 from .scores import Pair, Utterance, confusion_matrix, confusions
+from ..phonology.halabi import is_halabi
 
 # %% ../../nbs/phones/report.ipynb #26b19441
 _MEASURES = {
     "per": ("Phoneme error rate (PER)", ".2%"),
     "cer": ("Character error rate (CER)", ".2%"),
+    "fwer": ("Feature-weighted error rate", ".2%"),
     "aer": ("Attribute error rate (AER)", ".2%"),
     "loss": ("CTC loss", ".3f"),
 }
@@ -138,7 +141,11 @@ def evaluation_sections(
 
     by_speaker = resamples_speakers([utterance.speaker for utterance in utterances])
     unit = "speakers" if by_speaker else "utterances, since too few speakers are known"
-    method = f" Intervals come from resampling {unit}."
+    method = (
+        f" PER per utterance: mean {metrics['mean_utterance_per']:.2%}, median "
+        f"{metrics['median_utterance_per']:.2%}. Exact matches: {metrics['exact_matches']:,}."
+        f" Intervals come from resampling {unit}."
+    )
     sections = [Section("Results", summary_text(metrics) + method, table=summary_rows(metrics))]
     if rates := metrics["aer_by_attribute"]:
         bars = rate_bars(rates, metrics["intervals"]["aer_by_attribute"], "Attribute error rate")
@@ -149,6 +156,8 @@ def evaluation_sections(
     matrix = confusion_plot(counts, [*symbols, "inserted"], [*symbols, "deleted"])
     sections.append(Section("Confusions", "From one shortest alignment per utterance.", matrix))
     sections.append(_common_errors(pairs))
+    if is_halabi(symbols):
+        sections.append(emphatic_confusions(pairs))
     if metrics["speakers"]:
         sections.append(_speakers(utterances))
     return [*sections, _worst(utterances, audio)]

@@ -154,7 +154,7 @@ class PhoneTask:
             save_boundaries(folder, train, settings.seed)
         if settings.fit_scorer:
             save_scorer(
-                folder, self.all_train, self.labeller(self.splits.validation), settings.seed
+                folder, train, self.all_train, self.labeller(self.splits.validation), settings.seed
             )
 
     def evaluate(self, model: Recognizer, folder: Path) -> dict[str, Evaluation]:

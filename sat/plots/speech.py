@@ -40,7 +40,7 @@ def _draw_spectrogram(axes: Axes, samples: NDArray[np.float32], start: float) ->
     lifted = np.pad(samples[1:] - 0.97 * samples[:-1], _WINDOW // 2 + 1)
     hop = min(max(len(samples) // 2000, 16), _WINDOW)
     power = specgram(lifted, NFFT=_WINDOW, noverlap=_WINDOW - hop, pad_to=256)[0]
-    level = 10 * np.log10(power + 1e-20)
+    level = 10 * np.log10(np.add(power, 1e-20))
     top = max(level.max(), -140)
     extent = start, start + max(len(samples), 1) / SAMPLE_RATE, 0, SAMPLE_RATE / 2000
     axes.imshow(
