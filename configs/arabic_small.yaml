@@ -15,6 +15,7 @@ phonological:
   phoneme2att_map_file: arabic
   language: ar
 preprocessor:
+  ignore_symbols: sil  # no training clip has a pause
   augment_copies: 1
 training:
   model_path: openai/whisper-base
@@ -23,5 +24,3 @@ training:
   batch_seconds: 30
   num_train_epochs: 6
   best_by: per
-evaluation:
-  ignore: sil  # no training clip has a pause

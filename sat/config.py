@@ -6,9 +6,9 @@
 __all__ = ['MAX_CONFIG_BYTES', 'Synthetic', 'Source', 'Datasets', 'Phonological', 'Preprocessor', 'Training', 'Evaluation',
            'Output', 'Config', 'find_config', 'load_config']
 
-# %% ../nbs/config.ipynb #a4b47fa2
-import re
+# %% ../nbs/config.ipynb #863a17d5
 from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -30,7 +30,7 @@ from .settings import LISTED, LOWERED, Names, Settings, Share, key
 from .textfiles import read_text
 from .word_settings import Triplet, Words
 
-# %% ../nbs/config.ipynb #296bb23a
+# %% ../nbs/config.ipynb #52500473
 class Synthetic(Settings):
     """Speech to synthesise, with exact labels."""
 
@@ -91,6 +91,7 @@ class Preprocessor(Settings):
     reference: Annotated[Literal["phonemes", "dictionary"] | None, LOWERED] = key(
         None, "Labels from the phonemes or from the text. Default: phonemes where a row has them."
     )
+    ignore_symbols: Names = key([], "Symbols, such as `sil`, left out of labels and scores.")
     min_length_in_sec: NonNegativeFloat = key(0.1, "Clips must be longer than this.")
     max_length_in_sec: PositiveFloat = key(30, "Training clips must be shorter than this.")
     do_normalize: bool = key(True, "Give each clip zero mean and unit variance.")
@@ -162,7 +163,6 @@ class Evaluation(Settings):
 
     auto_eval: bool = key(True, "Score the test splits after training.")
     postprocess: bool = key(False, "Score without a final `sil`, and with runs cut to two.")
-    ignore: Names = key([], "Symbols, such as `sil`, that PER and CER leave out.")
     trained_model_path: str | None = key(None, "For `sat train.py`: the model to evaluate.")
     eval_extra_data: str | None = key(None, "For `sat train.py`: the corpus to evaluate on.")
     eval_extra_data_parts: Names = key([], "Its splits. Default: all.")
@@ -208,7 +208,7 @@ class Config(Settings):
         """The config with every default written out."""
         return yaml.safe_dump(self.model_dump(), sort_keys=False, allow_unicode=True)
 
-# %% ../nbs/config.ipynb #cc1d82c1
+# %% ../nbs/config.ipynb #d207314c
 MAX_CONFIG_BYTES = 1_000_000
 
 
@@ -231,9 +231,18 @@ def _parse(text: str, where: object) -> Any:
         raise InputError(f"{where} is not valid YAML: {' '.join(str(error).split())}") from error
 
 
+def _is_setting(line: str) -> bool:
+    """Whether a line can open a config. A title can have a colon too, but then text follows."""
+    name, colon, value = (part.strip() for part in line.split("#")[0].partition(":"))
+    if name.startswith("{") or not colon:
+        return name.startswith("{")
+    near = get_close_matches(name.lower(), Config.model_fields, cutoff=0.7)
+    return " " not in name and (bool(near) or not value or value.startswith("{"))
+
+
 def _read(path: Path) -> dict[str, Any]:
     lines = read_text(path, max_bytes=MAX_CONFIG_BYTES).replace("\xa0", " ").splitlines()
-    first = next((n for n, line in enumerate(lines) if re.match(r"\s*(\{|\S+\s*:)", line)), 0)
+    first = next((n for n, line in enumerate(lines) if _is_setting(line)), 0)
     lines = [""] * first + [line.expandtabs(4) for line in lines[first:]]
     given = _parse("\n".join(lines), path)
     if not isinstance(given, dict):

@@ -102,7 +102,7 @@ def test_the_report_and_card_have_the_error_analysis(run):
     assert test["utterances"] == 3 and test["exact_matches"] == 0
     report, card = run.report.read_text(), (run.model.folder / "README.md").read_text()
     assert all(title in report for title in ("Emphatic confusions", "Substitutions", "median"))
-    assert f"PER {test['per']:.2%}" in card and "1 clips that last 20 s or more" in card
+    assert f"PER {test['per']:.2%}" in card and "clips that last 20 s or more (1)" in card
     assert len(run.model.symbols) == 75
 
 

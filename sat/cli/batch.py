@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 # %% auto #0
 __all__ = ['Made', 'open_recognizer', 'refuse_both', 'expected', 'process']
 
-# %% ../../nbs/cli/batch.ipynb #0d6e6a53
+# %% ../../nbs/cli/batch.ipynb #cb7a7ee3
 def open_recognizer(
     name: str, precision: str | None = None, table: str | None = None
 ) -> Recognizer:
@@ -30,7 +30,7 @@ def open_recognizer(
     from sat.phonology.mapping import PhoneTable
 
     inventory = PhoneTable.load(table) if table else None
-    model: Recognizer = load(name, precision=precision)
+    model: Recognizer = load(name, precision, tasks=["attributes", "phonemes"])
     return model if inventory is None else model.with_table(inventory)
 
 # %% ../../nbs/cli/batch.ipynb #94083782

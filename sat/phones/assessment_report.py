@@ -24,19 +24,26 @@ if TYPE_CHECKING:
 # %% auto #0
 __all__ = ['Results', 'ADULT', 'assess_corpus', 'flagged_share', 'agreements', 'diagnosis_of', 'assessment_sections']
 
-# %% ../../nbs/phones/assessment_report.ipynb #3a795ca0
+# %% ../../nbs/phones/assessment_report.ipynb #8dfa38bc
 Results = Sequence[tuple[Assessment, Row]]
+_MEANT_AND_SAID = (  # the columns of synthetic corpora, of IqraEval and of L2-ARCTIC
+    ("canonical", "phonemes"),
+    ("phoneme_ref", "phoneme_aug"),
+    ("phonemes", "perceived_phonemes"),
+)
 
 
-def assess_corpus(model: Recognizer, clips: Sequence[Recording]) -> Results:
+def assess_corpus(model: Recognizer, clips: Sequence[Recording], language: str = "en") -> Results:
     """Each recording's assessment with its row. What was really said is put in `perceived`."""
+    model = model.for_language(language)
 
     def assess(clip: Recording) -> tuple[Assessment, Row]:
-        row = clip.row
-        canonical, said = row.get("canonical"), row.get("perceived_phonemes")
-        phonemes, said = (canonical, clip.phonemes) if canonical else (clip.phonemes, said)
-        result = model.assess(clip.audio, clip.text, phonemes or None, file=clip.file)
-        return result, row | {"perceived": model.speller.normalize(said) if said else None}
+        row = clip.row | {"phonemes": clip.phonemes}
+        pairs = [(row.get(meant), row.get(said)) for meant, said in _MEANT_AND_SAID]
+        phonemes, said = next((pair for pair in pairs if pair[0]), (None, None))
+        result = model.assess(clip.audio, clip.text, phonemes, language=language, file=clip.file)
+        perceived = model.speller.normalize(said, language=language) if said else None
+        return result, row | {"perceived": perceived}
 
     return list(track(map_clips(assess, clips), "Assessing", len(clips)))
 

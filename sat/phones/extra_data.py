@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['score_config']
 
-# %% ../../nbs/phones/extra_data.ipynb #86504662
+# %% ../../nbs/phones/extra_data.ipynb #4f237e26
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,12 +21,12 @@ from ..paths import expand
 from .blueprint import read_inventory
 from .recognizer import Recognizer
 from .results import write_results
-from .scoring import score_labelled
+from .scoring import config_fold, score_labelled
 from .task import config_labeller
 from ..phonology.diphthongs import Diphthongs
 from ..splits import load_splits
 
-# %% ../../nbs/phones/extra_data.ipynb #29d2ac6f
+# %% ../../nbs/phones/extra_data.ipynb #58007e9f
 def score_config(
     config: Config,
     model: Recognizer,
@@ -54,7 +54,7 @@ def score_config(
         splits = load_splits(load_config(config, changes)).tests
     if not splits:
         raise InputError("There is nothing to score: give --eval_data, or set datasets.test_part.")
-    fold = None
+    fold = config_fold(config)
     if decouple is not None:
         pairs = Diphthongs.load(config.preprocessor.diphthongs_to_monophthongs_map_file)
         fold = pairs.split if decouple else pairs.join

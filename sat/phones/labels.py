@@ -79,7 +79,7 @@ def unreadable(file: object, read: Callable[[], object]) -> str | None:
         return "could not be read"
     return None
 
-# %% ../../nbs/phones/labels.ipynb #1af1f31e
+# %% ../../nbs/phones/labels.ipynb #2e096c0c
 @dataclass(frozen=True)
 class Labeller:
     """Reads labels for a model that writes `symbols`."""
@@ -91,6 +91,7 @@ class Labeller:
     language: str = "en"
     lexicon: str | None = None
     every_way: bool = False
+    ignored: Sequence[str] = ()
 
     def _transcripts(self, rows: Dataset) -> list[tuple[str | Sequence[str] | None, str | None]]:
         if self.reference not in (None, "phonemes", "dictionary"):
@@ -113,6 +114,10 @@ class Labeller:
         ways = [word.pronunciations for word in words]
         return casual_ways(ways) if self.every_way else [[way[0]] for way in ways]
 
+    def _kept(self, symbols: str | Sequence[str]) -> list[str]:
+        tokens = symbols.split() if isinstance(symbols, str) else symbols
+        return [token for token in tokens if token not in self.ignored]
+
     def __call__(self, rows: Dataset) -> Labelled:
         speller = Speller([*self.symbols, *(self.diphthongs.parts if self.diphthongs else ())])
         split = self.diphthongs.split if self.diphthongs else list
@@ -125,7 +130,7 @@ class Labeller:
             spell = partial(
                 speller.normalize, language=self.language, ipa=corpus in in_ipa and bool(phonemes)
             )
-            spelled = [[tuple(split(spell(way))) for way in ways] for ways in parts]
+            spelled = [[tuple(split(spell(self._kept(way)))) for way in ways] for ways in parts]
             labels.append([ways for ways in spelled if all(ways)])
         self._check_symbols(labels, files)
         transcribed = {name for name, label in zip(corpora, labels, strict=True) if label}
@@ -146,5 +151,6 @@ class Labeller:
             more = f" and {len(counts) - 20} more" if len(counts) > 20 else ""
             raise InputError(
                 f"The corpus has symbols that the inventory lacks: {', '.join(listed)}{more}. "
-                "Correct them, add them to the table, or split them with a diphthong map."
+                "Correct them, add them to the table, split them with a diphthong map, "
+                "or list them under preprocessor.ignore_symbols."
             )

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['TOP', 'summary_rows', 'summary_text', 'evaluation_sections']
 
-# %% ../../nbs/phones/report.ipynb #e50abade
+# %% ../../nbs/phones/report.ipynb #33b9d885
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from itertools import zip_longest
@@ -17,8 +17,9 @@ from ..pages import Player, Section, render
 from .arabic_report import emphatic_confusions
 from .scores import Pair, Utterance, confusion_matrix, confusions
 from ..phonology.halabi import is_halabi
+from ..progress import counted_clips
 
-# %% ../../nbs/phones/report.ipynb #26b19441
+# %% ../../nbs/phones/report.ipynb #08417b29
 _MEASURES = {
     "per": ("Phoneme error rate (PER)", ".2%"),
     "cer": ("Character error rate (CER)", ".2%"),
@@ -51,8 +52,7 @@ def summary_text(metrics: Mapping[str, Any]) -> str:
         f"Reference phonemes: {metrics['reference_phonemes']:,}."
     )
     if left_out := metrics.get("left_out"):
-        reasons = "; ".join(f"{count:,} {reason}" for reason, count in left_out.items())
-        text += f" Left out: {reasons}."
+        text += f" Left out: {counted_clips(left_out)}."
     if count := metrics["utterances_without_loss"]:
         text += (
             f" The loss leaves out {count:,} whose reference is too long for the recording"

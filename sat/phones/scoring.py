@@ -25,14 +25,13 @@ from ..progress import track
 from ..runtime import map_clips
 from ..textfiles import FilePath
 
-# %% ../../nbs/phones/scoring.ipynb #961bdd97
+# %% ../../nbs/phones/scoring.ipynb #0411ac5c
 def config_fold(config: Config) -> Fold:
-    """What `evaluation.ignore` and `evaluation.postprocess` do to references and results alike."""
-    settings = config.evaluation
+    """What `ignore_symbols` and `postprocess` do to references and results alike."""
 
     def fold(symbols: list[str]) -> list[str]:
-        kept = [symbol for symbol in symbols if symbol not in settings.ignore]
-        return postprocess(kept) if settings.postprocess else kept
+        kept = [symbol for symbol in symbols if symbol not in config.preprocessor.ignore_symbols]
+        return postprocess(kept) if config.evaluation.postprocess else kept
 
     return fold
 

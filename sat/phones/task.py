@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['PhoneTask', 'config_labeller']
 
-# %% ../../nbs/phones/task.ipynb #7b0f2598
+# %% ../../nbs/phones/task.ipynb #e9cdd766
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -35,12 +35,12 @@ from .recognizer import Recognizer
 from .results import with_columns, write_results
 from .saving import save_recognizer
 from .scoring import config_fold, score_labelled
-from ..progress import note
+from ..progress import counted_clips, note
 from ..splits import Splits, load_splits
 from ..task import Evaluation
 from ..training import Lesson
 
-# %% ../../nbs/phones/task.ipynb #69e9f916
+# %% ../../nbs/phones/task.ipynb #76349692
 class PhoneTask:
     """See `Task`."""
 
@@ -195,12 +195,10 @@ class PhoneTask:
 
 
 def _left_out(examples: Examples) -> str:
-    parts = [f"{count:,} clips that {reason}" for reason, count in examples.left_out.items()]
-    if examples.short_streams:
-        parts.append(
-            f"{examples.short_streams:,} attribute streams that are too long for their clips"
-        )
-    return "; ".join(parts)
+    parts = [counted_clips(examples.left_out)]
+    if count := examples.short_streams:
+        parts.append(f"attribute streams that are too long for their clips ({count:,})")
+    return "; ".join(filter(None, parts))
 
 
 def config_labeller(config: Config, inventory: Inventory) -> Labeller:
@@ -212,4 +210,5 @@ def config_labeller(config: Config, inventory: Inventory) -> Labeller:
         config.preprocessor.phoneme_column,
         config.phonological.language,
         config.phonological.lexicon_file,
+        ignored=config.preprocessor.ignore_symbols,
     )

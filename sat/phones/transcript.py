@@ -47,7 +47,7 @@ class TimedWord:
     start: float
     end: float
 
-# %% ../../nbs/phones/transcript.ipynb #853e2e40
+# %% ../../nbs/phones/transcript.ipynb #299d86d3
 _SHOWN = 10.0  # seconds of a recording that a notebook draws
 _OWN_NAMES = {"words", "phonemes", "file", "word", "symbol", "start", "end", "confidence"}
 
@@ -121,7 +121,13 @@ class Transcript:
         return (np.searchsorted([word.start for word in self.words], starts, "right") - 1).tolist()
 
     def to_rows(self) -> list[dict[str, Any]]:
-        """One row per phoneme, with its word and the values of the streams that go with it."""
+        """One row per phoneme, with its word and attributes; without phonemes, one per value."""
+        if not self.phonemes:
+            return [
+                {"file": self.file, "attribute": name, "value": value, "start": round(start, 4)}
+                for name, values in self.attributes.items()
+                for value, start in zip(values, self.attributes_at[name].tolist(), strict=True)
+            ]
         streams = {_distinct(name): self._cells(name, "01", " ") for name in self.attributes}
         words = self._word_indices()
         return [
@@ -134,8 +140,14 @@ class Transcript:
 
     def as_table(self, width: int | None = None) -> str:
         """A row of phonemes above a row per attribute, wrapped to `width` or to the terminal."""
-        if not self.phonemes:
-            return "No speech was heard."
+        width = width or shutil.get_terminal_size((100, 24)).columns
+        if not self.phonemes:  # a model with no table has streams alone
+            longest = max(map(len, self.attributes.values()), default=0)
+            streams = [
+                (name, ["-+"[value] for value in values] + [""] * (longest - len(values)))
+                for name, values in self.attributes.items()
+            ]
+            return text_table(streams, width) if longest else "No speech was heard."
         rows = [("Phoneme", self.symbols)]
         if self.words:
             firsts = {word.start: word.text for word in self.words}
@@ -144,7 +156,7 @@ class Transcript:
             rows.append(("Start", [f"{phoneme.start:.2f}" for phoneme in self.phonemes]))
             rows.append(("End", [f"{phoneme.end:.2f}" for phoneme in self.phonemes]))
         rows += [(name, self._cells(name, "-+", "")) for name in self.attributes]
-        return text_table(rows, width or shutil.get_terminal_size((100, 24)).columns)
+        return text_table(rows, width)
 
     def save(self, path: str | os.PathLike[str]) -> Path:
         """Write a `.json`, `.csv`, `.TextGrid` or `.eaf` file, as the name says."""
@@ -176,9 +188,9 @@ class Transcript:
     def _repr_html_(self) -> str | None:
         from sat.plots.speech import speech_html
 
-        if not self.phonemes:
+        if not (starts := [tier[0].start for tier in self.tiers().values() if tier]):
             return None
-        start = 0.0 if self.duration <= _SHOWN else max(self.phonemes[0].start - 0.3, 0.0)
+        start = 0.0 if self.duration <= _SHOWN else max(min(starts) - 0.3, 0.0)
         end = min(start + _SHOWN, self.duration)
         notes = [self.warning] if self.warning else []
         if self.duration > _SHOWN:

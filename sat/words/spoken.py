@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Made', 'spelled', 'Spoken', 'refuse_options', 'file_name']
 
-# %% ../../nbs/words/spoken.ipynb #01b35df0
+# %% ../../nbs/words/spoken.ipynb #83aaa86c
 import os
 import unicodedata
 from collections import Counter
@@ -13,7 +13,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from ..errors import InputError
-from ..progress import note, track
+from ..progress import counted_clips, note, track
 from ..runtime import map_clips
 
 # %% ../../nbs/words/spoken.ipynb #8f056dd5
@@ -22,7 +22,7 @@ def spelled(text: str | None) -> str:
     plain = " ".join(unicodedata.normalize("NFC", text or "").lower().replace("’", "'").split())
     return plain.strip(' .,!?"“”') or plain
 
-# %% ../../nbs/words/spoken.ipynb #b03a6f31
+# %% ../../nbs/words/spoken.ipynb #557e8cdb
 Made = TypeVar("Made")
 
 
@@ -40,7 +40,7 @@ class Spoken:
         return len(self.words)
 
     def without(self, reasons: Sequence[str | None]) -> "Spoken":
-        """Leave out each row that has a reason, which reads on from "3 clips that"."""
+        """Leave out each row that has a reason, which reads on from "clips that"."""
         kept = [number for number, reason in enumerate(reasons) if not reason]
         return Spoken(self.rows.select(kept), self.left_out + Counter(filter(None, reasons)))
 
@@ -64,8 +64,7 @@ class Spoken:
     @property
     def omissions(self) -> str:
         """A sentence on what was left out, or nothing."""
-        parts = [f"{count:,} clips that {reason}" for reason, count in self.left_out.items()]
-        return f"Left out: {'; '.join(parts)}." if parts else ""
+        return f"Left out: {counted_clips(self.left_out)}." if self.left_out else ""
 
 # %% ../../nbs/words/spoken.ipynb #0934e8ea
 def refuse_options(options: Mapping[str, Any]) -> None:

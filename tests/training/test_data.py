@@ -1,5 +1,7 @@
 """What a run makes of awkward clips, labels and configs, and of data that changes under it."""
 
+import re
+
 import numpy as np
 import pytest
 from safetensors.torch import load_file
@@ -23,7 +25,7 @@ def test_unusable_clips_and_streams_are_left_out_and_counted(train, corpus, say)
     run = train("preprocessor.max_length_in_sec=2")
     report = run.report.read_text()
     for reason in ("are too short for", "last 2 s or more", "could not be read", "have no transc"):
-        assert f"1 clips that {reason}" in report or f"1 clip that {reason}" in report
+        assert re.search(rf"clips that {reason}[\w ]*\(1\)", report)
     assert "attribute streams that are too long" in report
     assert all(
         w.isfinite().all() for w in load_file(run.model.folder / "head.safetensors").values()
