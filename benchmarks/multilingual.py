@@ -1,10 +1,10 @@
-"""`multilingual` on the 45 languages of VoxAngeles, each with its own inventory, beside a phoneme model.
+"""`multilingual` on the languages of VoxAngeles, each with its inventory, beside a phoneme model.
 
 SAT_CORPORA=... python benchmarks/multilingual.py
 
 The phoneme model has the same config but for `task`, so the same speech, encoder and head. It is
-trained unless `runs/multilingual_phonemes` holds it, and its phonemes pass to the nearest ones of each
-inventory. Tunisian and South Levantine Arabic are shown apart, since Arabic is a training language.
+trained unless `runs/multilingual_phonemes` holds it, and its phonemes pass to the nearest ones of
+each inventory. Two dialects of Arabic are shown apart, since Arabic is a training language.
 """
 
 from collections import defaultdict

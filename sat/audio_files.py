@@ -106,7 +106,7 @@ def _open_sndfile(file: bytes | BinaryIO, name: str) -> soundfile.SoundFile | No
         raise _cut_short(name)
     return None
 
-# %% ../nbs/audio_files.ipynb #47d1758c
+# %% ../nbs/audio_files.ipynb #c328ac4c
 _CONTAINERS = "mp3,mov,matroska,ogg,aac,nistsphere,wav,w64,aiff,au,caf,flac,asf,amr,avi,wv,ac3,mpeg"
 _STATE_THEIR_LENGTH = ("mov", "matroska", "nistsphere", "au", "caf", "flac")
 _SLACK = 0.15  # seconds of codec delay and padding that a header may count
@@ -199,7 +199,7 @@ def _open_ffmpeg(file: BinaryIO, name: str) -> Iterator[Sound]:
     options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "none"}
     mp3_header = _has_whole_mp3_header(file)
     try:
-        with av.open(file, "r", options=options, metadata_errors="replace") as container:
+        with av.open(file, "r", options=options) as container:
             yield _FfmpegSound(container, name, mp3_header)
     except InputError:
         raise

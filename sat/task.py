@@ -10,10 +10,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Protocol
 
-from .training import Lesson
-
 from .config import Config
 from .pages import Section
+from .training import Lesson
 
 # %% ../nbs/task.ipynb #99b8599d
 class Evaluation(Protocol):

@@ -1,7 +1,11 @@
+import json
 import os
 from pathlib import Path
 
+import papermill
 import pytest
+
+from sat.paths import asset
 
 
 @pytest.fixture(scope="session")
@@ -19,3 +23,15 @@ def seed_fixtures(corpora):
     if not folder.is_dir():
         pytest.skip(f"{folder} is missing")
     return folder
+
+
+@pytest.fixture
+def notebook(tmp_path):
+    """Run an experiment notebook under papermill, and give its outputs as one text."""
+
+    def run(name, **parameters):
+        source, out = asset("experiments", f"{name}.ipynb"), tmp_path / "out.ipynb"
+        cells = papermill.execute_notebook(source, out, parameters, progress_bar=False).cells
+        return json.dumps([cell.get("outputs") for cell in cells], ensure_ascii=False)
+
+    return run

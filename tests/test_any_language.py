@@ -129,3 +129,9 @@ def test_another_language_reaches_the_built_in_model(corpora, capsys):
     heard = [p["symbol"] for p in json.loads(capsys.readouterr().out)["phonemes"]]
     said = sat.phonemize(">atAHat lilbA}iEi lmutajaw~ili >an yakuwna jA*iban", "ar")
     assert edit_count(said, heard[: len(said)]) < 0.6 * len(said)
+
+
+@pytest.mark.parametrize("model", ["attributes"], indirect=True)
+def test_the_notebook_scores_each_language(model, corpus, notebook):
+    shown = notebook("multilingual", corpus=str(corpus), model=str(model.folder), where="")
+    assert all(text in shown for text in ("abc", "xyz", "Model: weighted"))

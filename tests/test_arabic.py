@@ -175,3 +175,10 @@ def test_made_up_arabic_has_labels_in_halabis_symbols():
     labels = [usual(label) for label in Labeller(TABLE.phonemes, language="ar")(rows).labels]
     assert [len(label) for label in labels] == [len(p.split()) for p in rows[:]["phonemes"]]
     assert min(rows[:]["duration"]) > 0.3
+
+
+def test_the_notebook_reports_and_assesses(run, notebook, tmp_path):
+    save_audio(file := tmp_path / "a.wav", sound(1, 0))
+    config = str(run.folder / "resolved_config.yaml")
+    shown = notebook("arabic", config=config, recording=str(file), text="صَبْرٌ")
+    assert f"test: PER {run.metrics['test']['per']:.2%}" in shown and "rtl" in shown

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from sat.corpus.inputs import Recording
     from sat.phones.assessment import Assessment
 
-# %% ../../nbs/cli/assess.ipynb #15d70301
+# %% ../../nbs/cli/assess.ipynb #8a1f8698
 Format = Annotated[
     Literal["table", "json", "csv", "textgrid", "elan", "html"] | None,
     Option(case_sensitive=False, help="By default a table, or what the name after --out says."),
@@ -47,7 +47,7 @@ def assess(
     inputs: o.Inputs,
     text: o.Text = None,
     phonemes: o.Phonemes = None,
-    model: o.Model = "english",
+    model: o.LanguageModel = None,
     language: o.Language = "en",
     lexicon: o.Lexicon = None,
     variants: Variants = None,
@@ -68,11 +68,11 @@ def assess(
         from sat.phones.profile_page import profile_path, save_profiles
 
         refuse_input(profile_path(profile), [*inputs, *reads])
-    recognizer = open_recognizer(model, precision, table)
+    recognizer = open_recognizer(o.model_for(language, model), precision, table)
     rows: dict[int, dict[str, Any]] = {}
 
     def work(clip: "Recording") -> "Assessment":
-        canonical = replace(clip, phonemes=clip.row.get("canonical") or clip.phonemes)
+        canonical = replace(clip, phonemes=clip.meant_and_said()[0])
         said = expected(canonical, text, phonemes)
         result = recognizer.assess(
             clip.audio,

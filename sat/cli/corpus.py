@@ -135,7 +135,6 @@ def check(
 ) -> None:
     """Count what a corpus holds, and name its faulty recordings."""
     from sat.corpus.check import check_corpus
-
     from sat.phonology.mapping import PhoneTable
 
     inventory = PhoneTable.load(table) if table else None

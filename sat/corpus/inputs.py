@@ -18,7 +18,14 @@ from .rows import Row, is_audio
 from .sources import Part, measure_durations, read_source
 from ..errors import InputError
 
-# %% ../../nbs/corpus/inputs.ipynb #848f243e
+# %% ../../nbs/corpus/inputs.ipynb #64eae262
+_MEANT_AND_SAID = (  # the columns of synthetic corpora, of IqraEval and of L2-ARCTIC
+    ("canonical", "phonemes"),
+    ("phoneme_ref", "phoneme_aug"),
+    ("phonemes", "perceived_phonemes"),
+)
+
+
 @dataclass(frozen=True)
 class Recording:
     """One thing to listen to, with the labels and the other columns that its corpus gives it."""
@@ -28,6 +35,12 @@ class Recording:
     text: str | None = None
     phonemes: str | None = None
     row: Row = field(default_factory=dict)
+
+    def meant_and_said(self) -> tuple[str | None, str | None]:
+        """The phonemes that should have been said and, if the corpus has them, those that were."""
+        row = self.row | {"phonemes": self.phonemes}
+        pairs = [(row.get(meant), row.get(said)) for meant, said in _MEANT_AND_SAID]
+        return next((pair for pair in pairs if pair[0]), pairs[-1])
 
 
 def _is_plain_file(name: str) -> bool:

@@ -5,10 +5,11 @@
 # %% auto #0
 __all__ = ['Span', 'ArabicAssessment', 'on_letters']
 
-# %% ../../nbs/phones/arabic_assessment.ipynb #3078acdf
+# %% ../../nbs/phones/arabic_assessment.ipynb #c6184e3e
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import groupby, pairwise
 from typing import Any
 
@@ -18,7 +19,7 @@ from ..phonology.arabic_script import from_buckwalter
 from ..phonology.g2p import Word
 from ..phonology.teacher import explain_in_arabic, faults, written
 
-# %% ../../nbs/phones/arabic_assessment.ipynb #75ce2a4f
+# %% ../../nbs/phones/arabic_assessment.ipynb #d14dd48b
 Span = tuple[int, int]
 
 
@@ -30,7 +31,7 @@ class ArabicAssessment(Assessment):
 
     direction = "rtl"
 
-    @property
+    @cached_property
     def labels(self) -> dict[str, str]:
         return {symbol: written(symbol) for symbol in self.ipa}
 
@@ -79,18 +80,18 @@ class ArabicAssessment(Assessment):
     def to_rows(self) -> list[dict[str, Any]]:
         return self._notes(super().to_rows())
 
-# %% ../../nbs/phones/arabic_assessment.ipynb #0207fc14
+# %% ../../nbs/phones/arabic_assessment.ipynb #f5135e26
 def on_letters(
     assessment: Assessment, expected: Sequence[Word] | Sequence[str]
 ) -> ArabicAssessment:
     """An `assessment` against `expected`, in Halabi's symbols, with each phoneme's letters."""
     letters: list[Span | None] = []
     for index, group in groupby(assessment.phonemes, lambda phoneme: phoneme.word):
-        entries, spans = list(group), iter(())
+        entries, spans = list(group), iter(list[Span]())
         if index is not None and isinstance(word := expected[index], Word):
             said = tuple(entry.expected for entry in entries if entry.expected)
             ways = dict(zip(word.pronunciations, word.letters, strict=False))
             spans = iter(ways.get(said, ()))
         letters += [next(spans, None) if entry.expected else None for entry in entries]
     words = [replace(word, text=from_buckwalter(word.text)) for word in assessment.words]
-    return ArabicAssessment(**vars(assessment) | {"words": words, "letters": letters})
+    return ArabicAssessment(**vars(replace(assessment, words=words)), letters=letters)

@@ -24,13 +24,8 @@ if TYPE_CHECKING:
 # %% auto #0
 __all__ = ['Results', 'ADULT', 'assess_corpus', 'flagged_share', 'agreements', 'diagnosis_of', 'assessment_sections']
 
-# %% ../../nbs/phones/assessment_report.ipynb #8dfa38bc
+# %% ../../nbs/phones/assessment_report.ipynb #d9369dd5
 Results = Sequence[tuple[Assessment, Row]]
-_MEANT_AND_SAID = (  # the columns of synthetic corpora, of IqraEval and of L2-ARCTIC
-    ("canonical", "phonemes"),
-    ("phoneme_ref", "phoneme_aug"),
-    ("phonemes", "perceived_phonemes"),
-)
 
 
 def assess_corpus(model: Recognizer, clips: Sequence[Recording], language: str = "en") -> Results:
@@ -38,12 +33,12 @@ def assess_corpus(model: Recognizer, clips: Sequence[Recording], language: str =
     model = model.for_language(language)
 
     def assess(clip: Recording) -> tuple[Assessment, Row]:
-        row = clip.row | {"phonemes": clip.phonemes}
-        pairs = [(row.get(meant), row.get(said)) for meant, said in _MEANT_AND_SAID]
-        phonemes, said = next((pair for pair in pairs if pair[0]), (None, None))
-        result = model.assess(clip.audio, clip.text, phonemes, language=language, file=clip.file)
+        meant, said = clip.meant_and_said()
+        result = model.assess(
+            clip.audio, clip.text, meant or None, language=language, file=clip.file
+        )
         perceived = model.speller.normalize(said, language=language) if said else None
-        return result, row | {"perceived": perceived}
+        return result, clip.row | {"perceived": perceived}
 
     return list(track(map_clips(assess, clips), "Assessing", len(clips)))
 

@@ -12,14 +12,14 @@ from typing import Any
 
 import numpy as np
 import torch
-from .blueprint import Blueprint
-from .labels import Labelled, unreadable
 
 from ..audio import SAMPLE_RATE
 from ..augment import NOISE_ONLY, Clip
 from ..config import Training
 from ..feature_cache import FeatureCache
 from ..model_folder import fingerprint
+from .blueprint import Blueprint
+from .labels import Labelled, unreadable
 from .network import Target
 from ..progress import track
 from ..runtime import map_clips

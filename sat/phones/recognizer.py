@@ -40,7 +40,7 @@ if TYPE_CHECKING:
 # %% auto #0
 __all__ = ['Recognizer']
 
-# %% ../../nbs/phones/recognizer.ipynb #c23ec385
+# %% ../../nbs/phones/recognizer.ipynb #d3e0bcd0
 class Recognizer:
     """The model in `folder`. `precision` is `int8`, `bf16` or `float32`; by default its own."""
 
@@ -185,10 +185,11 @@ class Recognizer:
         text: str | None,
         phonemes: str | Sequence[str] | None,
         language: str,
-        *lexicons: FilePath | None,
+        lexicon: FilePath | None,
+        variants: FilePath | None = None,
     ) -> tuple[Recognizer, list[Word] | list[str]]:
         """The model for a language, with any IPA that it lacks added, and what it should hear."""
-        model = self.for_language(language)
+        model, lexicons = self.for_language(language), (lexicon, variants)
         if model.table is model.own_table and model.writes_ipa:
             words = pronounce(text, language, *lexicons) if text and phonemes is None else []
             ways = [phonemes or (), *(way for word in words for way in word.pronunciations)]
@@ -261,7 +262,6 @@ class Recognizer:
     ) -> Assessment:
         """How well `text` or `phonemes` was said, and which attributes went wrong."""
         from sat.phones.arabic_assessment import on_letters
-
         from sat.phones.assessment import assess_frames
 
         model, expected = self._expecting(text, phonemes, language, lexicon, variants)

@@ -10,10 +10,10 @@ import copy
 from pathlib import Path
 
 import transformers
-from .blueprint import Inventory
 
 from ..encoder import Encoder
 from ..model_folder import write_json
+from .blueprint import Inventory
 from .design import Design
 from .head import Head
 

@@ -3,11 +3,9 @@
 import json
 from pathlib import Path
 
-import papermill
 import pytest
 
 from sat.audio import save_audio
-from sat.paths import asset
 from sat.textfiles import read_records, write_csv
 from sat.tiers import read_tiers
 
@@ -65,11 +63,7 @@ def test_silence_scores_nothing_and_says_why(sat, old):
     assert "--text or --phonemes" in sat(f"assess silence.wav {MODEL}", status=1).err
 
 
-def test_the_notebook(clinic):
-    parameters = {"corpus": "wav", "model": "model", "table": "phoneme_table.csv"}
-    source = asset("experiments", "assess.ipynb")
-    assert "<audio" not in source.read_text() and "injected-parameters" not in source.read_text()
-    notebook = papermill.execute_notebook(source, "out.ipynb", parameters, progress_bar=False)
-    shown = json.dumps([cell.get("outputs") for cell in notebook.cells])
+def test_the_notebook(clinic, notebook):
+    shown = notebook("assess", corpus="wav", model="model", table="phoneme_table.csv")
     assert all(part in shown for part in ("children", "adults", "Calibration", "By attribute"))
     assert shown.count("image/png") >= 2

@@ -277,3 +277,10 @@ def test_tables(sat, tmp_path):
         == (tmp_path / "new.csv").read_text()
     )
     sat("table derive k ɡ --out", tmp_path / "new.csv", status=1)
+
+
+def test_a_model_with_no_table_prints_its_streams(sat, old):
+    table = sat("transcribe wav/test_00.wav --model model").out
+    assert "vowel" in table and "+" in table
+    rows = sat("transcribe wav/test_00.wav --model model --format csv").out.splitlines()
+    assert rows[0].endswith("file,attribute,value,start") and len(rows) > 1

@@ -45,7 +45,9 @@ def test_labels_by_k_means_learn_and_repeat(train_words):
     assert first.metrics == second.metrics and first.metrics["test"]["accuracy"] > 0.5
 
 
-def test_recognize_keeps_order_and_goes_on_after_a_bad_file(speller, word_corpus, command, tmp_path):
+def test_recognize_keeps_order_and_goes_on_after_a_bad_file(
+    speller, word_corpus, command, tmp_path
+):
     (tmp_path / "text.wav").write_text("no audio")
     save_audio(tmp_path / "silence.wav", np.zeros(16000))
     files = [word_corpus / "see9.wav", tmp_path / "text.wav", tmp_path / "silence.wav"]
@@ -102,3 +104,8 @@ def test_clsp_files_need_no_waveforms(seed_fixtures, tmp_path, command):
     out, _ = command("evaluate", folder, "--split", "validation", *options)
     assert json.loads(out) == run.metrics["validation"]
     assert "reads clsp.* labels" in command("words", "recognize", "a.wav", *options, status=1)[1]
+
+
+def test_the_notebook_compares_the_decoders(speller, notebook):
+    shown = notebook("isolated_words", config=str(speller.folder / "resolved_config.yaml"))
+    assert "Minimum loss" in shown and shown.count("image/png") == 3

@@ -25,7 +25,9 @@ def test_the_matrix_gives_the_reported_ap(matcher, word_corpus, command, tmp_pat
     files = command("words", "distances", word_corpus, *options)[0].splitlines()
     matrix, rows = np.load(tmp_path / "D.npy"), sat.load_corpus(word_corpus)["test"][:]
     assert files == rows["file"] and np.array_equal(matrix, matrix.T) and not matrix.trace()
-    pairs = [(i, j) for i in range(15) for j in range(i) if rows["speaker"][i] != rows["speaker"][j]]
+    pairs = [
+        (i, j) for i in range(15) for j in range(i) if rows["speaker"][i] != rows["speaker"][j]
+    ]
     same = np.array([rows["text"][i] == rows["text"][j] for i, j in pairs])
     scores = [-matrix[pair] for pair in pairs]
     weights = np.where(same, 1 / same.sum(), 1 / (~same).sum())
@@ -93,3 +95,8 @@ def test_the_built_in_model_is_small_and_credits_its_corpora():
     assert sum(path.stat().st_size for path in folder.iterdir()) < 3_000_000
     assert (folder / "README.md").read_text().count("CC BY 4.0") == 2
     assert 0 < sat.load("words").threshold < 2
+
+
+def test_the_notebook_draws_the_curves_and_a_path(matcher, notebook):
+    shown = notebook("word_discrimination", config=str(matcher.folder / "resolved_config.yaml"))
+    assert "Untrained encoder" in shown and shown.count("image/png") == 3
