@@ -106,7 +106,7 @@ def _open_sndfile(file: bytes | BinaryIO, name: str) -> soundfile.SoundFile | No
         raise _cut_short(name)
     return None
 
-# %% ../nbs/audio_files.ipynb #c328ac4c
+# %% ../nbs/audio_files.ipynb #0d99a853
 _CONTAINERS = "mp3,mov,matroska,ogg,aac,nistsphere,wav,w64,aiff,au,caf,flac,asf,amr,avi,wv,ac3,mpeg"
 _STATE_THEIR_LENGTH = ("mov", "matroska", "nistsphere", "au", "caf", "flac")
 _SLACK = 0.15  # seconds of codec delay and padding that a header may count
@@ -132,7 +132,7 @@ class _FfmpegSound:
             raise _unreadable(name, "it has no audio track")
         self.container, self.name = container, name
         self.stream = stream = container.streams.audio[0]
-        self.rate: int = stream.rate
+        self.rate: int = stream.cctx.rate
         self.length: int | None = None
         kind = container.format.name.split(",")[0]
         if kind in _STATE_THEIR_LENGTH or (kind == "mp3" and mp3_header):
@@ -162,7 +162,7 @@ class _FfmpegSound:
         origin = float((stream.start_time or 0) * stream.time_base)
         if seeking := first > 2 * self.rate:
             self.container.seek(int((first / self.rate - 1) / stream.time_base), stream=stream)
-        to_float = av.AudioResampler("fltp", stream.layout, self.rate)
+        to_float = av.AudioResampler("fltp", stream.cctx.layout, self.rate)
         for frame in self._decoded():
             if seeking:
                 position, seeking = round((frame.time - origin) * self.rate), False

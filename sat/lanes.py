@@ -20,7 +20,7 @@ from numba import njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
-# %% ../nbs/lanes.ipynb #f3456ec8
+# %% ../nbs/lanes.ipynb #d56d0210
 VECTOR_BYTES = 64
 Vector: TypeAlias = Any
 Array: TypeAlias = np.ndarray[Any, Any]
@@ -46,13 +46,17 @@ def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     array = context.make_array(kind)(context, builder, args[0])
     given = zip(cgutils.unpack_tuple(builder, args[1]), index_kinds, strict=True)
     index = [context.cast(builder, value, own, types.intp) for value, own in given]
-    pointer = cgutils.get_item_pointer(context, builder, kind, array, index)
-    return builder.bitcast(pointer, context.get_value_type(_VectorType(kind.dtype)).as_pointer())
+    vector, checked = _VectorType(kind.dtype), context.enable_boundscheck  # by NUMBA_BOUNDSCHECK=1
+    if checked:
+        last = builder.add(index[-1], index[-1].type(vector.count - 1))
+        cgutils.get_item_pointer(context, builder, kind, array, [*index[:-1], last], False, True)
+    pointer = cgutils.get_item_pointer(context, builder, kind, array, index, False, checked)
+    return builder.bitcast(pointer, context.get_value_type(vector).as_pointer())
 
 
 @intrinsic
 def load(typing: Any, array: Any, index: Any) -> Any:
-    """The vector that starts at the tuple `index` of a contiguous array. Bounds are not checked."""
+    """The vector that starts at the tuple `index` of a contiguous array."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.load(_address(context, builder, signature, args), align=1)
@@ -62,7 +66,7 @@ def load(typing: Any, array: Any, index: Any) -> Any:
 
 @intrinsic
 def store(typing: Any, array: Any, index: Any, vector: Any) -> Any:
-    """Write a vector from the tuple `index` of a contiguous array on. Bounds are not checked."""
+    """Write a vector from the tuple `index` of a contiguous array on."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
         builder.store(args[2], _address(context, builder, signature, args), align=1)

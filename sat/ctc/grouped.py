@@ -94,7 +94,7 @@ def _arrivals(label: Wide, gap: Wide, neighbour: Wide, differs: Vector) -> tuple
     into_gap = wide_add(gap, neighbour)
     return wide_add(label, _either(differs, into_gap, gap)), into_gap
 
-# %% ../../nbs/ctc/grouped.ipynb #0a3d1dd5
+# %% ../../nbs/ctc/grouped.ipynb #3e2accdb
 @njit
 def _forward(probs: Array, frames: int, stream: Array, length: int, alpha: Array) -> Array:
     """Fill `alpha[t]` with the mass in each label after `t` frames; return the wide likelihood."""
@@ -122,7 +122,7 @@ def _backward(
     probs: Array, stream: Array, length: int, alpha: Array, likelihood: Array, slopes: Array
 ) -> None:
     """Fill `slopes` (frames, 2) with the loss's gradient for the present and absent logits."""
-    beta = np.ones_like(alpha[:3])  # labels at even frames, labels at odd frames, gaps
+    beta = np.ones((3, *alpha.shape[1:]), alpha.dtype)  # labels at even and odd frames; gaps
     beta[:, 1] = NEVER
     beta[2, 1, length] = 0
     scale = spread(likelihood[1], alpha)

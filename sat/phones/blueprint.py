@@ -23,7 +23,7 @@ from ..phonology.mapping import PhoneTable
 from ..runtime import LARGE_ENCODER, Runner, choose_precision, frozen_precision, layer_runner
 from ..textfiles import read_lines
 
-# %% ../../nbs/phones/blueprint.ipynb #9347837e
+# %% ../../nbs/phones/blueprint.ipynb #2df04634
 @dataclass(frozen=True)
 class Inventory:
     """What a model writes."""
@@ -66,7 +66,7 @@ def read_inventory(config: Config) -> Inventory:
 
 
 def _phoneme_list(path: str) -> list[str]:
-    lines = [line.rstrip(",;\t") or line for line in read_lines(expand(path))]
+    lines = [line.rstrip(",;\t ") or line for line in read_lines(expand(path))]
     symbols = list(dict.fromkeys(dropwhile(lambda line: " " in line, lines)))  # under any title
     if not symbols or any(len(symbol.split()) > 1 for symbol in symbols):
         raise InputError(f"{path} is not a phoneme list. Write one symbol on each line.")

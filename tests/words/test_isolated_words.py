@@ -84,7 +84,7 @@ def test_evaluate_agrees_with_the_run_and_refuses_what_it_cannot_do(speller, wor
 
 def test_a_mistyped_held_out_word_is_refused(train_words):
     with pytest.raises(InputError, match="Did you mean 'bead'"):
-        train_words("words", "mfcc", "words.held_out=beed")
+        train_words("words", "mfcc", "words.held_out=beadd")
 
 
 def test_clsp_files_need_no_waveforms(seed_fixtures, tmp_path, command):
@@ -108,4 +108,4 @@ def test_clsp_files_need_no_waveforms(seed_fixtures, tmp_path, command):
 
 def test_the_notebook_compares_the_decoders(speller, notebook):
     shown = notebook("isolated_words", config=str(speller.folder / "resolved_config.yaml"))
-    assert "Minimum loss" in shown and shown.count("image/png") == 3
+    assert "Minimum loss" in shown and shown.count("iVBORw0KGgo") == 3

@@ -99,4 +99,4 @@ def test_the_built_in_model_is_small_and_credits_its_corpora():
 
 def test_the_notebook_draws_the_curves_and_a_path(matcher, notebook):
     shown = notebook("word_discrimination", config=str(matcher.folder / "resolved_config.yaml"))
-    assert "Untrained encoder" in shown and shown.count("image/png") == 3
+    assert "Untrained encoder" in shown and shown.count("iVBORw0KGgo") == 3
