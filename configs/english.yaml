@@ -9,11 +9,13 @@ description: >
   score this model on those. The test split is the TIMIT sample without its sa sentences, against
   the transcribers' phonemes.
 datasets:
-  data_path: $SAT_CORPORA/cmu_arctic+$SAT_CORPORA/librispeech+$SAT_CORPORA/librispeech_voices+$SAT_CORPORA/an4+$SAT_CORPORA/speechocean762
+  data_path: $SAT_CORPORA/cmu_arctic+$SAT_CORPORA/librispeech+$SAT_CORPORA/an4+$SAT_CORPORA/speechocean762
   corpora:
+    - {path: $SAT_CORPORA/librispeech_voices, copies: 5}
     - {path: $SAT_CORPORA/speech_commands, clips: 600}
   synthetic:
     - {split: train, clips: 1200, mistakes: 0.12, nonwords: 0.15}
+    - {split: train, clips: 2400, mistakes: 0.2, copies: 0}
     - {split: validation, clips: 120, mistakes: 0.08, nonwords: 0.05}
   where: accuracy>=8  # of the learners' sentences, those said well
   label_with: facebook/wav2vec2-base-960h, openai/whisper-base

@@ -30,7 +30,7 @@ from .settings import LISTED, LOWERED, Names, Settings, Share, key
 from .textfiles import read_text
 from .word_settings import Triplet, Words
 
-# %% ../nbs/config.ipynb #52500473
+# %% ../nbs/config.ipynb #ebffbd89
 class Synthetic(Settings):
     """Speech to synthesise, with exact labels."""
 
@@ -39,6 +39,7 @@ class Synthetic(Settings):
     clips: PositiveInt = key(100, "How many sentences.")
     mistakes: Share = key(0.0, "The share of phonemes said as a near neighbour, or dropped.")
     nonwords: Share = key(0.0, "The share of words replaced by made-up ones.")
+    copies: NonNegativeInt | None = key(None, "Its own `preprocessor.augment_copies`.")
 
 
 class Source(Settings):
@@ -49,6 +50,7 @@ class Source(Settings):
     split: str = key("train", "The split that these rows join.")
     where: Names = key([], "Conditions on its rows.")
     clips: PositiveInt | None = key(None, "At most so many rows, drawn with the seed.")
+    copies: NonNegativeInt | None = key(None, "Its own `preprocessor.augment_copies`.")
     phoneme_column: str | None = key(None, "Its own column of phonemes.")
     ipa_from_text: str | None = key(None, "A language: label the text with the table `ipa`.")
 

@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field, NonNegativeFloat, NonNegativeInt, Positiv
 
 from .settings import LOWERED, Names, Settings, Share, key
 
-# %% ../nbs/word_settings.ipynb #1ea085ef
+# %% ../nbs/word_settings.ipynb #dcba14d7
 Size = Annotated[int, Field(ge=2, le=4096)]
 
 
@@ -54,9 +54,7 @@ class Triplet(Settings, WordClips):
     margin: PositiveFloat = key(0.3, "How much farther another word should be than the same one.")
     pull: NonNegativeFloat = key(0.1, "The weight of the distance between clips of one word.")
     gamma: Annotated[float, Field(ge=1e-4, le=100)] = key(0.1, "The smoothing of soft-DTW.")
-    negatives: PositiveInt = key(
-        3, "The nearest clips of other words that each clip is set against."
-    )
+    negatives: PositiveInt = key(3, "The hard clips of other words that each clip is set against.")
     group_size: Annotated[int, Field(ge=2)] = key(
         4, "Clips of one word that enter a batch together."
     )

@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['frames_needed', 'Example', 'Examples']
 
-# %% ../../nbs/phones/examples.ipynb #9a5efb94
+# %% ../../nbs/phones/examples.ipynb #1238dfe1
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,7 +31,7 @@ def frames_needed(values: np.ndarray[Any, Any]) -> Any:
     """The fewest frames for a sequence, or for each column of sequences."""
     return len(values) + (values[1:] == values[:-1]).sum(0)
 
-# %% ../../nbs/phones/examples.ipynb #6e2685e3
+# %% ../../nbs/phones/examples.ipynb #b5b19b2b
 @dataclass(frozen=True, slots=True)
 class Example:
     """One copy of one row."""
@@ -43,9 +44,9 @@ class Example:
 
 
 class Examples:
-    """The usable clips of a split, with `copies` augmented copies of each."""
+    """The usable clips of a split, with so many augmented `copies` of each."""
 
-    def __init__(self, data: Labelled, blueprint: Blueprint, copies: int = 0) -> None:
+    def __init__(self, data: Labelled, blueprint: Blueprint, copies: Sequence[int] = ()) -> None:
         self.data, self.blueprint = data, blueprint
         self.sources = data.rows.select_columns(["file", "audio"])
         self.cache = FeatureCache(blueprint.runner()) if blueprint.cached else None
@@ -64,7 +65,7 @@ class Examples:
 
     def _read(self, row: int) -> list[Example] | str:
         source, found = self.sources[row], []
-        label = self.data.labels[row]
+        label, copies = self.data.labels[row], self.copies[row] if self.copies else 0
         target = Target(
             tuple(
                 tuple(tuple(map(self.columns.__getitem__, way)) for way in ways) for ways in label
@@ -73,8 +74,8 @@ class Examples:
 
         def read_copies() -> None:
             for copy in [
-                *range(1 + self.copies),
-                *[NOISE_ONLY] * bool(self.copies and row % 50 == 49),
+                *range(1 + copies),
+                *[NOISE_ONLY] * bool(copies and row % 50 == 49),
             ]:
                 clip = Clip(source["audio"], copy)
                 said = Target(()) if copy == NOISE_ONLY else target

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Way', 'PHONEME_WEIGHT', 'Target', 'Network']
 
-# %% ../../nbs/phones/network.ipynb #2f595500
+# %% ../../nbs/phones/network.ipynb #eb7a24c2
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -17,10 +17,11 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
+from ..blocks import pad_frames
 from ..ctc.align import force_align
 from ..ctc.decoders import decode_streams, greedy
 from ..ctc.grouped import grouped_ctc_loss
-from ..encoder import CONVOLUTIONS, Encoder, pad_frames
+from ..encoder import CONVOLUTIONS, Encoder
 from ..metrics import edit_count
 from .head import Head
 

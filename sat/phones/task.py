@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['PhoneTask', 'config_labeller']
 
-# %% ../../nbs/phones/task.ipynb #e9cdd766
+# %% ../../nbs/phones/task.ipynb #c79a53a3
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -36,11 +36,11 @@ from .results import with_columns, write_results
 from .saving import save_recognizer
 from .scoring import config_fold, score_labelled
 from ..progress import counted_clips, note
-from ..splits import Splits, load_splits
+from ..splits import Splits, load_splits, row_copies
 from ..task import Evaluation
 from ..training import Lesson
 
-# %% ../../nbs/phones/task.ipynb #76349692
+# %% ../../nbs/phones/task.ipynb #89f5152f
 class PhoneTask:
     """See `Task`."""
 
@@ -116,8 +116,9 @@ class PhoneTask:
             )
         train, validation = self._chosen(train), self._usable(self.validation)
         note(f"Reading {len(train.rows):,} training and {len(validation.rows):,} validation clips")
+        copies = row_copies(train.rows, self.config.preprocessor.augment_copies)
         examples = {
-            "train": Examples(train, self.blueprint, self.config.preprocessor.augment_copies),
+            "train": Examples(train, self.blueprint, copies),
             "validation": Examples(validation, self.blueprint),
         }
         for name, found in examples.items():
@@ -183,10 +184,8 @@ class PhoneTask:
         lines = [
             f"Left out of {n}: {_left_out(e)}." for n, e in self.examples.items() if _left_out(e)
         ]
-        if copies := self.config.preprocessor.augment_copies:
-            lines.append(
-                f"Each training clip has {copies} augmented {'copies' if copies > 1 else 'copy'}."
-            )
+        if copies := sum(item.copy > 0 for item in self.examples["train"].items):
+            lines.append(f"Training also had {copies:,} augmented copies.")
         if self.config.datasets.synthetic:
             real = self.config.datasets.data_path or self.config.datasets.corpora
             some = "The corpus named synthetic" if real else "All of it"

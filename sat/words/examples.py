@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MOST_COPIES', 'config_front_end', 'copies_of', 'Example', 'Examples', 'WordData']
 
-# %% ../../nbs/words/examples.ipynb #f538a7bb
+# %% ../../nbs/words/examples.ipynb #fd74caa3
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ from ..model_folder import EncoderName, fingerprint
 from ..pages import Section
 from ..progress import note
 from ..runtime import LARGE_ENCODER, choose_precision, frozen_precision
-from ..splits import Splits
+from ..splits import Splits, row_copies
 from ..word_settings import WordClips
 from .front_end import LONGEST_WORD, FrontEnd
 from .spoken import Spoken, spelled
@@ -50,14 +50,15 @@ def config_front_end(config: Config, features: str) -> FrontEnd:
     precision = choose_precision(asked, encoder.width >= LARGE_ENCODER)
     return FrontEnd(name, layers, encoder.width * len(layers), encoder.step, normalize, precision)
 
-# %% ../../nbs/words/examples.ipynb #1dca889c
+# %% ../../nbs/words/examples.ipynb #d067f254
 MOST_COPIES = 20
 
 
-def copies_of(words: list[str], copies: int, clips_per_word: int) -> list[int]:
+def copies_of(words: list[str], copies: list[int], clips_per_word: int) -> list[int]:
     """How many augmented copies to make of each clip."""
     counts = Counter(words)
-    return [max(copies, min(MOST_COPIES, -(-clips_per_word // counts[word]) - 1)) for word in words]
+    filled = [min(MOST_COPIES, -(-clips_per_word // counts[word]) - 1) for word in words]
+    return list(map(max, copies, filled))
 
 # %% ../../nbs/words/examples.ipynb #58f9c32b
 @dataclass(frozen=True, slots=True)
@@ -115,7 +116,7 @@ class Examples:
         plain = [example for example in self.items if not example.copy]
         return [plain[n] for n in np.random.default_rng(seed).permutation(len(plain))[:count]]
 
-# %% ../../nbs/words/examples.ipynb #af03ed51
+# %% ../../nbs/words/examples.ipynb #9bf35f25
 class WordData:
     """A run's `train` and `validation` examples, and the clips of the splits that are scored."""
 
@@ -139,7 +140,8 @@ class WordData:
             raise InputError(f"{word!r} is held out, but no training clip has it. {hint}")
         train = train.without(["are held out" if w in self.held_out else None for w in train.words])
         train, validation = self._usable(train), self._usable(validation)
-        copies = copies_of(train.words, config.preprocessor.augment_copies, settings.clips_per_word)
+        least = row_copies(train.rows, config.preprocessor.augment_copies)
+        copies = copies_of(train.words, least, settings.clips_per_word)
         note(f"Reading {len(train):,} training and {len(validation):,} validation clips")
         self.train = Examples(train, front_end, needs, copies)
         self.validation = Examples(validation, front_end, needs)

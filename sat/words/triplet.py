@@ -32,7 +32,7 @@ from .network import WordNetwork
 from .pairs import Pairs, numbered, word_distances
 from .variation import stretched
 
-# %% ../../nbs/words/triplet.ipynb #4dd2fba2
+# %% ../../nbs/words/triplet.ipynb #70da22ee
 def mine(
     distances: Tensor, words: Tensor, speakers: Tensor, negatives: int
 ) -> tuple[Tensor, Tensor, Tensor]:
@@ -42,8 +42,10 @@ def mine(
     anchors = torch.nonzero(same.any(1) & other.any(1))[:, 0]
     appeal = same * (1 + (speakers[:, None] != speakers) + torch.rand(same.shape))
     count = max(1, min(negatives, int(other.sum(1).min())))
-    nearest = distances.masked_fill(~other, torch.inf).topk(count, largest=False).indices
-    return anchors, appeal.argmax(1)[anchors], nearest[anchors]
+    positives = appeal.argmax(1)
+    gaps = (distances - distances.gather(1, positives[:, None])).abs()
+    rivals = gaps.masked_fill(~other, torch.inf).topk(count, largest=False).indices
+    return anchors, positives[anchors], rivals[anchors]
 
 # %% ../../nbs/words/triplet.ipynb #3043efb6
 def _unpadded(embedded: Tensor, lengths: Tensor) -> list[Any]:
