@@ -15,7 +15,7 @@ datasets:
     - {path: $SAT_CORPORA/speech_commands, clips: 600}
   synthetic:
     - {split: train, clips: 1200, mistakes: 0.12, nonwords: 0.15}
-    - {split: train, clips: 2400, mistakes: 0.2, copies: 0}
+    - {split: train, clips: 2400, mistakes: 0.2, copies: 1}
     - {split: validation, clips: 120, mistakes: 0.08, nonwords: 0.05}
   where: accuracy>=8  # of the learners' sentences, those said well
   label_with: facebook/wav2vec2-base-960h, openai/whisper-base

@@ -1,4 +1,4 @@
-description: All 35 words of Speech Commands, spelled by an LSTM on frozen Whisper-base.
+description: All 35 words of Speech Commands, spelled by an LSTM on frozen Whisper-small.
 task: words
 datasets:
   data_path: $SAT_CORPORA/speech_commands
@@ -9,8 +9,8 @@ words:
   stride: 2
   lstm_layers: 1
 training:
-  model_path: openai/whisper-base
-  layers: 4, 5
+  model_path: openai/whisper-small
+  layers: 8, 10
   head_dropout: 0.3
   batch_seconds: 20
   num_train_epochs: 10

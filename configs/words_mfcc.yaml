@@ -9,10 +9,10 @@ words:
   features: mfcc
   hidden_size: 192
   lstm_layers: 1
+  stride: 4
 training:
-  head_blocks: 2
-  head_dropout: 0.1
-  batch_seconds: 20
-  num_train_epochs: 14
-  learning_rate: 5e-3
+  head_dropout: 0.05
+  batch_seconds: 10
+  num_train_epochs: 40
+  learning_rate: 3e-3
   best_by: error

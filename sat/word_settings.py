@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field, NonNegativeFloat, NonNegativeInt, Positiv
 
 from .settings import LOWERED, Names, Settings, Share, key
 
-# %% ../nbs/word_settings.ipynb #dcba14d7
+# %% ../nbs/word_settings.ipynb #0fae50ac
 Size = Annotated[int, Field(ge=2, le=4096)]
 
 
@@ -51,8 +51,12 @@ class Triplet(Settings, WordClips):
         "encoder", "`mfcc` or `encoder`."
     )
     embedding_size: Size = key(64, "Values in each frame of the embedding.")
+    lstm_layers: Annotated[int, Field(ge=0, le=8)] = key(
+        0, "Layers that let each frame hear the whole clip. They suit comparing, not searching."
+    )
     margin: PositiveFloat = key(0.3, "How much farther another word should be than the same one.")
     pull: NonNegativeFloat = key(0.1, "The weight of the distance between clips of one word.")
+    naming: NonNegativeFloat = key(0, "The weight of a loss for naming each clip's word.")
     gamma: Annotated[float, Field(ge=1e-4, le=100)] = key(0.1, "The smoothing of soft-DTW.")
     negatives: PositiveInt = key(3, "The hard clips of other words that each clip is set against.")
     group_size: Annotated[int, Field(ge=2)] = key(

@@ -7,9 +7,11 @@ preprocessor:
 triplet:
   features: mfcc
   embedding_size: 32
+  lstm_layers: 2
+  naming: 0.5
 training:
   head_width: 256
-  head_blocks: 6
+  head_blocks: 0
   head_dropout: 0.1
   train_batch_size: 128
   num_train_epochs: 30

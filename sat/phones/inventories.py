@@ -14,22 +14,24 @@ from numpy.typing import NDArray
 from ..ctc.decoders import stream_log_probs
 from ..phonology.mapping import PhoneTable
 
-# %% ../../nbs/phones/inventories.ipynb #b02549ad
-_UNLIKE = 2.0  # nats for each attribute in which a new phoneme differs from a trained one
-_SURE = 6.0  # log odds: no stream is believed more than this
+# %% ../../nbs/phones/inventories.ipynb #4fc93a61
+_UNLIKE = 1.5  # nats for each attribute in which a new phoneme differs from a trained one
+_SURE = 3.0  # log odds: no stream is believed more than this
 _BESIDE = 0.5  # the weight of a stream's neighbouring frames, since it may fire early or late
-_EAGER = 1.0  # nats taken from the blank, since unfamiliar sounds are often passed over
+_WARY = 1.25  # nats given to the blank, since an unfamiliar sound is often heard as two
 
 
 def _normalised(scores: NDArray[Any]) -> NDArray[Any]:
     return scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)
 
 
-def _stream_odds(streams: NDArray[np.float32]) -> NDArray[Any]:
-    """(frames, attributes): the log odds that each is present, if there is a sound."""
-    fired = np.pad(np.exp(stream_log_probs(streams)[..., 1:]), ((1, 1), (0, 0), (0, 0)))
+def _stream_odds(streams: NDArray[np.float32]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Log odds that no sound starts in a frame, and that each attribute is present if one does."""
+    log_probs = stream_log_probs(streams)
+    blank = log_probs[..., 0] - np.logaddexp(log_probs[..., 1], log_probs[..., 2])
+    fired = np.pad(np.exp(log_probs[..., 1:]), ((1, 1), (0, 0), (0, 0)))
     pooled = np.log(fired[1:-1] + _BESIDE * (fired[:-2] + fired[2:]) + 1e-20)
-    return (pooled[..., 0] - pooled[..., 1]).clip(-_SURE, _SURE)
+    return blank.mean(1, keepdims=True), (pooled[..., 0] - pooled[..., 1]).clip(-_SURE, _SURE)
 
 
 def inventory_frames(
@@ -45,8 +47,10 @@ def inventory_frames(
     differing = (trained.matrix[:, None] != wanted.matrix[None]).sum(axis=2)
     sounded = np.logaddexp.reduce(phonemes[:, 1:], axis=1, keepdims=True)
     scores = np.log(np.exp(phonemes[:, 1:] - sounded) @ np.exp(-_UNLIKE * differing))
+    blank = phonemes[:, :1] - sounded
     if streams is not None:
-        scores += _stream_odds(streams) @ wanted.matrix.T
+        quiet, present = _stream_odds(streams)
+        blank, scores = (blank + quiet) / 2, scores + present @ wanted.matrix.T
     scores -= 1e-3 * np.array([len(symbol) for symbol in wanted.phonemes])
-    joined = np.hstack([phonemes[:, :1] - _EAGER, sounded + _normalised(scores)])
+    joined = np.hstack([blank + _WARY, _normalised(scores)])
     return _normalised(joined).astype(np.float32)

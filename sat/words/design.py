@@ -16,13 +16,11 @@ from ..model_folder import EncoderName, folder_fingerprint, read_description, wr
 from ..runtime import LARGE_ENCODER, Runner, choose_precision
 from .front_end import FrontEnd
 
-# %% ../../nbs/words/design.ipynb #bcc44014
+# %% ../../nbs/words/design.ipynb #4408b6d9
 @dataclass(frozen=True)
 class WordDesign:
-    """Frames, or `labels`, of `size` values each, stacked `stride` at a time, then `blocks`.
-
-    After those, `task: words` has an LSTM and `task: triplet` has none.
-    """
+    """Frames, or `labels`, of `size` values each, stacked `stride` at a time, then `blocks`, then
+    `lstm_layers`."""
 
     task: str
     features: str

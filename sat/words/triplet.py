@@ -47,7 +47,7 @@ def mine(
     rivals = gaps.masked_fill(~other, torch.inf).topk(count, largest=False).indices
     return anchors, positives[anchors], rivals[anchors]
 
-# %% ../../nbs/words/triplet.ipynb #3043efb6
+# %% ../../nbs/words/triplet.ipynb #cbe49319
 def _unpadded(embedded: Tensor, lengths: Tensor) -> list[Any]:
     clips = zip(embedded.detach().cpu().numpy(), lengths.tolist(), strict=True)
     return [clip[:length] for clip, length in clips]
@@ -59,6 +59,9 @@ class TripletLoss(nn.Module):
     def __init__(self, network: WordNetwork, settings: Triplet) -> None:
         super().__init__()
         self.network, self.settings = network, settings
+        self.numbers = {word: number for number, word in enumerate(network.design.words)}
+        if settings.naming:
+            self.namer = nn.Linear(network.design.outputs, len(self.numbers))
 
     def _distances(
         self, embedded: Tensor, lengths: Tensor, first: Tensor, second: Tensor
@@ -84,6 +87,10 @@ class TripletLoss(nn.Module):
             soft = self._distances(embedded, lengths, firsts, others.flatten()).view(others.shape)
             near, far = soft[:, :1], soft[:, 1:]
             loss = (near - far + settings.margin).relu().mean() + settings.pull * near.mean()
+        if self.training and settings.naming:
+            logits = 8 * self.namer(embedded.sum(1) / lengths[:, None])  # means are short vectors
+            said = torch.tensor([self.numbers[each] for each in words], device=logits.device)
+            loss = loss + settings.naming * nn.functional.cross_entropy(logits, said)
         if self.training:
             return {"loss": loss}
         pairs = Pairs.across_speakers(exact, words, speakers)
@@ -116,7 +123,7 @@ class GroupedBatches(Batches):
         ]
         self.order = np.concatenate([groups[number] for number in rng.permutation(len(groups))])
 
-# %% ../../nbs/words/triplet.ipynb #f430ec2a
+# %% ../../nbs/words/triplet.ipynb #975e0f4e
 BATCH_CLIPS, VALIDATION_CLIPS, THRESHOLD_CLIPS = 48, 300, 2000
 
 
@@ -144,6 +151,8 @@ class TripletTask:
             2 if training.head_blocks is None else training.head_blocks,
             settings.embedding_size,
             self.data.words,
+            hidden_size=training.head_width,
+            lstm_layers=settings.lstm_layers,
         )
 
     def fingerprint(self) -> str:
