@@ -1,4 +1,4 @@
-"""Decoding speed beside PyAV on the real corpora, and the cost of loading 100,000 rows."""
+"""Decoding speed beside PyAV on the real corpora, and the cost of starting on 100,000 rows."""
 
 import os
 import resource
@@ -11,8 +11,10 @@ import numpy as np
 import soxr
 
 from sat.audio import SAMPLE_RATE, load_audio, save_audio
+from sat.config import load_config
 from sat.corpus.inputs import recordings
 from sat.corpus.load import load_corpus
+from sat.phones.task import PhoneTask
 
 ROWS = 100_000
 
@@ -50,6 +52,12 @@ def time_loading(folder):
     corpus = load_corpus(folder)
     seconds, grown = time.process_time() - start, peak_megabytes() - before
     print(f"{corpus.num_rows} of 10 s each: {seconds:.1f} CPU seconds, {grown:.0f} MB more at peak")
+    config = {"datasets": {"data_path": str(folder)}, "training": {"model_path": "tiny:whisper"}}
+    PhoneTask(load_config(config)).lesson().train[0]
+    seconds, grown = time.process_time() - start, peak_megabytes() - before
+    print(
+        f"To the first batch, with a tiny encoder: {seconds:.0f} CPU seconds, {grown:.0f} MB more"
+    )
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ datasets:
 triplet:
   features: encoder
   clips_per_word: 100  # most of the words have far fewer clips
+  untrained: 0.25
   held_out: خلف, تعطيل, خمسة, التالي, فتح, يمين, ابدأ, أعلى
 training:
   model_path: openai/whisper-base
@@ -16,6 +17,6 @@ training:
   head_width: 128
   head_blocks: 2
   head_dropout: 0.2
-  num_train_epochs: 6
+  num_train_epochs: 8
   learning_rate: 3e-3
   best_by: error

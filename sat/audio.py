@@ -6,7 +6,7 @@
 __all__ = ['SAMPLE_RATE', 'MAX_HOURS', 'MAX_CHANNELS', 'RATES', 'AUDIO_SUFFIXES', 'AudioSource', 'audio_blocks', 'load_audio',
            'audio_duration', 'AudioFacts', 'audio_facts', 'audio_fingerprint', 'save_audio', 'encode_audio']
 
-# %% ../nbs/audio.ipynb #80bef787
+# %% ../nbs/audio.ipynb #2f09475c
 import hashlib
 import io
 import os
@@ -37,7 +37,7 @@ AUDIO_SUFFIXES = frozenset(
 
 AudioSource: TypeAlias = str | os.PathLike[str] | bytes | Mapping[str, Any] | ArrayLike
 
-# %% ../nbs/audio.ipynb #04c3aec6
+# %% ../nbs/audio.ipynb #a772b18f
 @dataclass
 class _ArraySound:
     array: NDArray[Any]  # (samples, channels)
@@ -76,6 +76,8 @@ def _array_sound(values: Any, rate: Any, name: str) -> Sound:
 
 
 def _fields(source: AudioSource, sampling_rate: float | None) -> dict[str, Any]:
+    if not isinstance(sampling_rate, Real | None):
+        raise InputError(f"The sampling rate is {sampling_rate!r}, which is not a number.")
     """Any source as a mapping with no empty entries, and with the `name` that errors use."""
     if source is None:
         fields = {}

@@ -30,7 +30,7 @@ from .settings import LISTED, LOWERED, Names, Settings, Share, key
 from .textfiles import read_text
 from .word_settings import Triplet, Words
 
-# %% ../nbs/config.ipynb #ebffbd89
+# %% ../nbs/config.ipynb #7578e037
 class Synthetic(Settings):
     """Speech to synthesise, with exact labels."""
 
@@ -53,6 +53,7 @@ class Source(Settings):
     copies: NonNegativeInt | None = key(None, "Its own `preprocessor.augment_copies`.")
     phoneme_column: str | None = key(None, "Its own column of phonemes.")
     ipa_from_text: str | None = key(None, "A language: label the text with the table `ipa`.")
+    broad_arabic: bool = key(False, "Add geminates and heavy vowels to its Arabic IPA.")
 
 
 class Datasets(Settings):

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 # %% auto #0
 __all__ = ['TASKS', 'load', 'evaluate', 'evaluate_run', 'Run', 'train']
 
-# %% ../nbs/experiment.ipynb #da06b4e5
+# %% ../nbs/experiment.ipynb #5aae5e3d
 _PHONES = {
     "task": "phones.task.PhoneTask",
     "model": "phones.recognizer.Recognizer",
@@ -96,6 +96,8 @@ def evaluate(
     else:
         corpus = load_corpus(source, seed=seed)
     rows = select.where(select.take_splits(corpus, split or "all"), where)
+    if where and not len(rows):
+        raise InputError(f"No recording has {' and '.join(where)}.")
     return _part(task, "score")(model, rows, **options)
 
 
@@ -152,7 +154,7 @@ def _headline(evaluation: Evaluation) -> str:
     scores = ((name, evaluation.metrics.get(key)) for key, name in names.items())
     return ", ".join(f"{name} {score:.2%}" for name, score in scores if score is not None)
 
-# %% ../nbs/experiment.ipynb #63c42f42
+# %% ../nbs/experiment.ipynb #352c34d2
 def train(
     config: str | Path | Mapping[str, Any] | Config,
     overrides: Sequence[str] = (),
@@ -185,7 +187,7 @@ def _report(task: Task, config: Config, folder: Path, model: Any) -> Run:
     evaluations = task.evaluate(model, folder)
     metrics = {name: result.metrics for name, result in evaluations.items()}
     detailed = next(iter(metrics))
-    if detailed != "validation":
+    if detailed != "validation" or "validation" in config.datasets.test_part:
         metrics.setdefault("test", metrics[detailed])
     scores = [{"Split": name, "Result": _headline(result)} for name, result in evaluations.items()]
     about = (

@@ -52,7 +52,7 @@ def error_rate(edits: ArrayLike, lengths: ArrayLike) -> float:
     total_edits, total_length = _counts(edits, lengths).sum(axis=0)
     return float(total_edits / max(total_length, 1))
 
-# %% ../nbs/metrics.ipynb #97d71cc3
+# %% ../nbs/metrics.ipynb #8a68bf61
 FEWEST_SPEAKERS = 8
 RESAMPLES = 2000
 
@@ -83,5 +83,6 @@ def rate_interval(
         np.bincount(rng.integers(units, size=units), minlength=units) for _ in range(RESAMPLES)
     )
     totals = np.array([times_drawn @ counts for times_drawn in draws])
+    totals = totals[totals[:, 1] > 0] if totals[:, 1].any() else totals
     low, high = np.quantile(totals[:, 0] / np.maximum(totals[:, 1], 1), [0.025, 0.975])
     return float(low), float(high)

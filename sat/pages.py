@@ -35,11 +35,11 @@ def render(template: str, **values: Any) -> Markup:
     """Fill a Jinja2 template. Values are escaped, except what `render` itself returned."""
     return Markup(_compile(template).render(**values))
 
-# %% ../nbs/pages.ipynb #8fe8949d
+# %% ../nbs/pages.ipynb #10df50e3
 def figure_png(figure: Figure) -> bytes:
     """A figure as a PNG image, the same bytes each time."""
     image = BytesIO()
-    figure.savefig(image, format="png", dpi=110, metadata={"Software": None})
+    figure.savefig(image, format="png", dpi=110, bbox_inches="tight", metadata={"Software": None})
     return image.getvalue()
 
 

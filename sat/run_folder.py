@@ -19,7 +19,7 @@ from .errors import InputError
 from .model_folder import FORMAT_VERSION, read_json, write_json
 from .paths import expand
 
-# %% ../nbs/run_folder.ipynb #af86b16d
+# %% ../nbs/run_folder.ipynb #854539a1
 _PACKAGES = ("sat-speech", "torch", "transformers", "datasets", "numpy", "numba", "onnxruntime")
 _FREE_TO_CHANGE = (
     "description",
@@ -102,6 +102,8 @@ class RunFolder:
             *self.checkpoints.glob("checkpoint-*"),
         ):
             shutil.rmtree(folder, ignore_errors=True)
+        for stale in [*self.path.glob("results_*.db"), *self.path.glob("results_*.txt")]:
+            shutil.rmtree(stale) if stale.is_dir() else stale.unlink()
         for name in ("metrics.json", "report.html"):
             (self.path / name).unlink(missing_ok=True)
         (self.path / "resolved_config.yaml").write_text(self.config.to_yaml(), encoding="utf-8")

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['COPIES', 'Piece', 'row_copies', 'config_corpus', 'Splits', 'load_splits']
 
-# %% ../nbs/splits.ipynb #bd2be17a
+# %% ../nbs/splits.ipynb #5a82847b
 import tempfile
 import textwrap
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ from .corpus.select import column, shared_speakers, take_splits, where, with_spl
 from .errors import InputError, suggest
 from .model_folder import fingerprint
 from .paths import cache_folder
-from .phonology.phones_of_text import phones_of_text
+from .phonology.phones_of_text import narrow_arabic, phones_of_text
 from .progress import note
 from .runtime import map_clips
 from .textfiles import read_records, write_csv
@@ -70,7 +70,7 @@ def _joined_corpus(config: Config) -> DatasetDict:
         write_csv(folder / "metadata.csv", rows)
         return load_corpus("+".join([*sources, str(folder)]), seed=seed)
 
-# %% ../nbs/splits.ipynb #082ebb25
+# %% ../nbs/splits.ipynb #7e56990f
 Piece = tuple[Dataset, dict[str, list[Any]]]
 
 
@@ -98,6 +98,9 @@ def _source_piece(source: Source, corpus: DatasetDict, seed: int) -> Piece:
     elif language := source.ipa_from_text:
         said = map_clips(lambda text: phones_of_text(text or "", language), column(rows, "text"))
         columns["phonemes"] = [" ".join(phones) for phones in said]
+    if source.broad_arabic:
+        given = columns.get("phonemes") or column(rows, "phonemes")
+        columns["phonemes"] = [" ".join(narrow_arabic(cell or "")) for cell in given]
     return rows, columns
 
 

@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field, NonNegativeFloat, NonNegativeInt, Positiv
 
 from .settings import LOWERED, Names, Settings, Share, key
 
-# %% ../nbs/word_settings.ipynb #0fae50ac
+# %% ../nbs/word_settings.ipynb #28fe5828
 Size = Annotated[int, Field(ge=2, le=4096)]
 
 
@@ -53,6 +53,9 @@ class Triplet(Settings, WordClips):
     embedding_size: Size = key(64, "Values in each frame of the embedding.")
     lstm_layers: Annotated[int, Field(ge=0, le=8)] = key(
         0, "Layers that let each frame hear the whole clip. They suit comparing, not searching."
+    )
+    untrained: Annotated[float, Field(ge=0, lt=1)] = key(
+        0, "The share of each distance that is the input's own. It helps with new words."
     )
     margin: PositiveFloat = key(0.3, "How much farther another word should be than the same one.")
     pull: NonNegativeFloat = key(0.1, "The weight of the distance between clips of one word.")

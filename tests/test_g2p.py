@@ -80,7 +80,16 @@ def test_dictionary_words_and_numbers_need_no_large_library():
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
 
 
+def test_initials_are_spelled():
+    assert phonemize("the U.S. army")[2:6] == ["y", "uw", "eh", "s"]
+
+
 ARABIC = {
+    "غِشَٰوَةٌۭ وَلَهُمْ": "g I $ aa w a t u n w a l a h u m",
+    "سَمِيعٌۢ بَصِيرٌ": "s a m ii E u m b A S II r u n",
+    "وَبِٱلۡأٓخِرَةِ ٤": "w a b i l < aa x I r a t i",
+    "لِشَاْيۡءٍ": "l i $ a y < i n",
+    "ٱئْتُونِى": "< ii t uu n ii",
     "وَاتَّقُوا اللَّهَ": "w a tt A q UU ll AA h a",
     "لِلنَّاسِ بِاسْمِ": "l i nn aa s i b i s m i",
     "وَالِدٌ كَانَ": "w aa l i d u n k aa n a",

@@ -5,12 +5,12 @@
 # %% auto #0
 __all__ = ['Format', 'Out', 'Variants', 'Profiles', 'assess']
 
-# %% ../../nbs/cli/assess.ipynb #2993ff94
+# %% ../../nbs/cli/assess.ipynb #e4d6fa64
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from typer import Option
+from typer import BadParameter, Option
 
 from . import options as o
 from .batch import expected, open_recognizer, process
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from sat.corpus.inputs import Recording
     from sat.phones.assessment import Assessment
 
-# %% ../../nbs/cli/assess.ipynb #8a1f8698
+# %% ../../nbs/cli/assess.ipynb #78d5cbd5
 Format = Annotated[
     Literal["table", "json", "csv", "textgrid", "elan", "html"] | None,
     Option(case_sensitive=False, help="By default a table, or what the name after --out says."),
@@ -68,7 +68,9 @@ def assess(
         from sat.phones.profile_page import profile_path, save_profiles
 
         refuse_input(profile_path(profile), [*inputs, *reads])
-    recognizer = open_recognizer(o.model_for(language, model), precision, table)
+        if out and out.resolve() == profile.resolve():
+            raise BadParameter("--out and --profile need different names.")
+    recognizer = open_recognizer(o.model_for(language, model, table), precision, table)
     rows: dict[int, dict[str, Any]] = {}
 
     def work(clip: "Recording") -> "Assessment":

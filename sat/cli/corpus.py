@@ -22,7 +22,7 @@ from ..progress import note, track
 if TYPE_CHECKING:
     from datasets import DatasetDict
 
-# %% ../../nbs/cli/corpus.ipynb #f0daac3f
+# %% ../../nbs/cli/corpus.ipynb #bee5ad15
 def _print(entries: Iterable[dict[str, str]], format: str, stream: TextIO) -> None:
     from sat.textfiles import write_csv
 
@@ -60,7 +60,7 @@ def open_corpus(source: str, split: str | None, where: list[str] | None = None) 
     from sat.corpus.load import load_corpus
 
     corpus = load_corpus(source, seed=0 if split else None)
-    splits = {name: select.take_splits(corpus, name) for name in o.names(split) or corpus}
+    splits = {name: select.take_splits(corpus, name) for name in o.names(split) or ()} or corpus
     return DatasetDict({name: select.where(rows, where or []) for name, rows in splits.items()})
 
 

@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['main']
 
-# %% ../../nbs/cli/main.ipynb #7364394b
+# %% ../../nbs/cli/main.ipynb #7240443d
+import io
 import sys
 from collections.abc import Callable, Sequence
 from typing import Annotated
@@ -64,9 +65,11 @@ def _app() -> Typer:
         )
     return app
 
-# %% ../../nbs/cli/main.ipynb #b86e74ec
+# %% ../../nbs/cli/main.ipynb #ea33389f
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run `sat` with these arguments, or with the command line's; return the exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # IPA, whatever the locale
     try:
         get_command(_app()).main(sys.argv[1:] if arguments is None else arguments, "sat")
     except SystemExit as done:

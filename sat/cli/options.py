@@ -32,7 +32,7 @@ Lexicon = Annotated[
     Option(metavar="FILE", help="Pronunciations that replace the dictionary's, or espeak."),
 ]
 
-# %% ../../nbs/cli/options.ipynb #36c67f99
+# %% ../../nbs/cli/options.ipynb #eb589e6c
 Model = Annotated[str, Option(metavar="NAME", help="A model folder, a hub id or a built-in name.")]
 LanguageModel = Annotated[
     str | None,
@@ -40,7 +40,7 @@ LanguageModel = Annotated[
         "--model",
         metavar="NAME",
         help="A model folder, a hub id or a built-in name. Default: english, or multilingual for "
-        "another --language.",
+        "another --language or a --table derived from IPA.",
     ),
 ]
 Table = Annotated[
@@ -77,17 +77,23 @@ def names(listed: str | None) -> list[str] | None:
     """The names in an option's value, which has commas between them."""
     return None if listed is None else [name.strip() for name in listed.split(",") if name.strip()]
 
-# %% ../../nbs/cli/options.ipynb #698516e7
+# %% ../../nbs/cli/options.ipynb #c3016b6f
 def is_path(argument: str) -> bool:
     """Whether an argument that may also be text names a file, a folder or joined corpora."""
-    return bool(re.match(r"(\.\.?|~|\$\{?[A-Z_]+\}?)/|/[^/\s]+/\S", argument)) or any(
+    return bool(
+        re.match(r"(\.\.?|~|\$\{?[A-Z_]+\}?)/|/[^/\s]+/\S|\S+\.(txt|csv)$", argument)
+    ) or any(
         all(os.path.exists(part.strip()) for part in parts)
         for parts in ([argument], argument.split("+"))
     )
 
-# %% ../../nbs/cli/options.ipynb #0fb85c32
-def model_for(language: str, model: str | None = None) -> str:
-    """`model` if it is given, and otherwise the built-in model for `language`."""
+# %% ../../nbs/cli/options.ipynb #302109da
+def model_for(language: str, model: str | None = None, table: str | None = None) -> str:
+    """`model` if it is given, and otherwise the built-in model for `language` and `table`."""
+    from sat.phonology.mapping import PhoneTable
     from sat.phonology.symbols import language_code
 
-    return model or ("english" if language_code(language) == "en" else "multilingual")
+    if model:
+        return model
+    other = language_code(language) != "en" or (table and PhoneTable.load(table).is_from_ipa)
+    return "multilingual" if other else "english"

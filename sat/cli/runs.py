@@ -61,7 +61,7 @@ def train(
     run = experiment.train(config, overrides or (), resume=resume, overwrite=overwrite)
     print(json_line(run.metrics) if format == "json" else run)
 
-# %% ../../nbs/cli/runs.ipynb #b035d695
+# %% ../../nbs/cli/runs.ipynb #0147b993
 def evaluate(
     corpus: o.Corpus,
     model: o.LanguageModel = None,
@@ -102,7 +102,7 @@ def evaluate(
             raise BadParameter(f"--out {out} must end in .html or .json.")
         refuse_input(out, [corpus])
         out.parent.mkdir(parents=True, exist_ok=True)
-    model = (model or "multilingual") if inventory_by else o.model_for(language, model)
+    model = (model or "multilingual") if inventory_by else o.model_for(language, model, table)
     evaluation = experiment.evaluate(
         corpus,
         model=experiment.load(model, precision=precision),

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from sat.corpus.inputs import Recording
     from sat.phones.transcript import Transcript
 
-# %% ../../nbs/cli/speech.ipynb #a63277f2
+# %% ../../nbs/cli/speech.ipynb #7edc9201
 def transcribe(
     inputs: o.Inputs,
     model: o.LanguageModel = None,
@@ -38,7 +38,7 @@ def transcribe(
 ) -> None:
     """Write the phonemes and attributes that were said."""
     output = Output(format, out, overwrite, reads=[table])
-    recognizer = open_recognizer(o.model_for(language, model), precision, table)
+    recognizer = open_recognizer(o.model_for(language, model, table), precision, table)
     recognizer = recognizer.for_language(language)
     # A mistake in the options is reported once, on no audio, and not once for every recording.
     recognizer.transcribe({"array": [], "sampling_rate": 16_000}, attributes=o.names(attributes))
@@ -51,7 +51,7 @@ def transcribe(
 
     process(inputs, split, where, work, output)
 
-# %% ../../nbs/cli/speech.ipynb #9f516acc
+# %% ../../nbs/cli/speech.ipynb #9ded68e2
 def align(
     inputs: o.Inputs,
     text: o.Text = None,
@@ -71,7 +71,7 @@ def align(
     """Find when each word and phoneme of a text is said."""
     refuse_both(text, phonemes)
     output = Output(format, out, overwrite, reads=[table, lexicon])
-    recognizer = open_recognizer(o.model_for(language, model), precision, table)
+    recognizer = open_recognizer(o.model_for(language, model, table), precision, table)
 
     def work(clip: "Recording") -> "Transcript":
         said = expected(clip, text, phonemes)

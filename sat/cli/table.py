@@ -98,7 +98,7 @@ def check(
     print(f"{len(loaded.phonemes)} phonemes, {len(loaded.attributes)} attributes.")
     print("\n".join(_findings(loaded)) or "Every phoneme is distinct, and every attribute varies.")
 
-# %% ../../nbs/cli/table.ipynb #a11b907a
+# %% ../../nbs/cli/table.ipynb #65f3e68e
 def _inventory(source: str, split: str | None, where: list[str] | None) -> list[str]:
     from sat.textfiles import read_text
 
@@ -124,6 +124,10 @@ def _derived(symbols: list[str]) -> "PhoneTable":
     return PhoneTable.from_ipa(symbols)
 
 
+_DIGRAPHS = {"sh": "ʃ", "zh": "ʒ", "ch": "t͡ʃ", "th": "θ or tʰ", "dh": "ð or dʱ", "kh": "x or kʰ"}
+_DIGRAPHS |= {"ph": "pʰ", "gh": "ɣ", "ng": "ŋ or ŋɡ", "ny": "ɲ"}
+
+
 def derive(
     sources: Annotated[
         list[str],
@@ -138,6 +142,9 @@ def derive(
     """Build a table from IPA symbols."""
     symbols = [symbol for source in sources for symbol in _inventory(source, split, where)]
     table = _derived(list(dict.fromkeys(symbols)))
+    if spelled := [symbol for symbol in table.phonemes if symbol in _DIGRAPHS]:
+        meant = "; ".join(f"{_DIGRAPHS[symbol]} for {symbol}" for symbol in spelled)
+        raise InputError(f"These look like spelling and not IPA. Write {meant}.")
     for twins in table.twins():
         note(f"Cannot be told apart: {' '.join(twins)}")
     if out is None:

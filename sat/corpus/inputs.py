@@ -18,7 +18,7 @@ from .rows import Row, is_audio
 from .sources import Part, measure_durations, read_source
 from ..errors import InputError
 
-# %% ../../nbs/corpus/inputs.ipynb #64eae262
+# %% ../../nbs/corpus/inputs.ipynb #80a00658
 _MEANT_AND_SAID = (  # the columns of synthetic corpora, of IqraEval and of L2-ARCTIC
     ("canonical", "phonemes"),
     ("phoneme_ref", "phoneme_aug"),
@@ -38,6 +38,8 @@ class Recording:
 
     def meant_and_said(self) -> tuple[str | None, str | None]:
         """The phonemes that should have been said and, if the corpus has them, those that were."""
+        if self.row.get("transcribed") == "true" and self.text:
+            return None, self.phonemes
         row = self.row | {"phonemes": self.phonemes}
         pairs = [(row.get(meant), row.get(said)) for meant, said in _MEANT_AND_SAID]
         return next((pair for pair in pairs if pair[0]), pairs[-1])

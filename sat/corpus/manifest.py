@@ -18,7 +18,7 @@ from ..errors import InputError
 from ..progress import note
 from ..textfiles import read_records, read_text
 
-# %% ../../nbs/corpus/manifest.ipynb #59928f9b
+# %% ../../nbs/corpus/manifest.ipynb #1a2cfb5e
 MANIFEST_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".json")
 
 
@@ -80,9 +80,12 @@ def read_manifest(path: Path, split: str | None = None) -> list[Row]:
     """The rows of one manifest. Those that name no split of their own are in `split`."""
     if path.suffix.lower() in (".csv", ".tsv"):
         names = [name for part in ("audio", "text", "phonemes") for name in COLUMN_NAMES[part]]
+        read = read_records(path, names)
+        found = find_columns(read[0] if read else ())
+        spoken = found.get("text"), found.get("phonemes")  # an empty label is still a label
         records: list[Row] = [
-            {column: cell or None for column, cell in record.items()}
-            for record in read_records(path, names)
+            {column: cell or ("" if column in spoken else None) for column, cell in record.items()}
+            for record in read
         ]
     else:
         records = _read_json_lines(path)

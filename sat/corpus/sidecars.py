@@ -16,7 +16,7 @@ from ..errors import InputError
 from ..progress import note
 from ..textfiles import read_lines
 
-# %% ../../nbs/corpus/sidecars.ipynb #335fd3db
+# %% ../../nbs/corpus/sidecars.ipynb #fd63f40e
 _PLAIN_FOLDERS = frozenset(["audio", "wav", "wavs", "clips", "flac", "mp3", "data", "recordings"])
 _TIMED_LABEL = re.compile(r"[\d.]+\s+[\d.]+\s+(\S+)(\s+-?[\d.]+)?")
 
@@ -97,11 +97,17 @@ def read_sidecars(
     groups = group_by_stem(files)
     rows = []
     for path in dict.fromkeys(audio + sorted(pairs)):
-        plain = _plain_labels(groups.get(path.with_suffix(""), {}))
         place = _place(path if path.is_relative_to(root) else pairs[path], root)
-        parts = annotated_rows(path, pairs[path], cut) if path in pairs else [audio_row(path)]
+        try:
+            plain = _plain_labels(groups.get(path.with_suffix(""), {}))
+            parts = annotated_rows(path, pairs[path], cut) if path in pairs else [audio_row(path)]
+        except InputError as error:
+            note(f"{error} {path.name} is read without labels.")
+            plain, parts = {}, [audio_row(path)]
         for part in parts:
             whole = "start" not in part["audio"]
+            if whole and plain.get("text") and part.get("phonemes") and not part.get("text"):
+                part["transcribed"] = "true"  # the tier is what was said, the text what was meant
             rows.append(
                 place | part | {c: v for c, v in plain.items() if whole and not part.get(c)}
             )

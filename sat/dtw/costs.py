@@ -19,7 +19,7 @@ from ..lanes import VECTOR_BYTES, Array, Vector, load, spread, store
 
 Metric: TypeAlias = Literal["sqeuclidean", "cosine"]
 
-# %% ../../nbs/dtw/costs.ipynb #bcf34dc5
+# %% ../../nbs/dtw/costs.ipynb #7dd1b692
 def _directions(frames: Array) -> Array:
     norms = np.linalg.norm(frames, axis=1, keepdims=True)
     return np.hstack([frames / np.where(norms > 0, norms, 1), norms == 0]) * 0.5**0.5
@@ -29,7 +29,7 @@ def checked_sequences(sequences: Iterable[ArrayLike], metric: Metric) -> list[Ar
     """Arrays `(length, d)` of one float type, whose squared distances are the costs of `metric`."""
     if metric not in (metrics := ("sqeuclidean", "cosine")):
         raise InputError(f"There is no metric {metric!r}. {suggest(metric, metrics)}")
-    arrays = [np.asarray(sequence) for sequence in sequences]
+    arrays = [np.asarray(s.detach().cpu() if hasattr(s, "detach") else s) for s in sequences]
     for index, array in enumerate(arrays):
         if array.ndim != 2 or not array.size or array.shape[1:] != arrays[0].shape[1:]:
             raise InputError(

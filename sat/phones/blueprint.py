@@ -5,10 +5,13 @@
 # %% auto #0
 __all__ = ['Inventory', 'parent_folder', 'read_inventory', 'Blueprint']
 
-# %% ../../nbs/phones/blueprint.ipynb #e92069f6
+# %% ../../nbs/phones/blueprint.ipynb #3862b8a6
+import re
 from dataclasses import dataclass
 from itertools import dropwhile
 from pathlib import Path
+
+import torch
 
 from ..config import Config
 from ..encoder import CONVOLUTIONS, Encoder
@@ -21,9 +24,9 @@ from .network import Network
 from ..phonology.diphthongs import Diphthongs
 from ..phonology.mapping import PhoneTable
 from ..runtime import LARGE_ENCODER, Runner, choose_precision, frozen_precision, layer_runner
-from ..textfiles import read_lines
+from ..textfiles import read_rows
 
-# %% ../../nbs/phones/blueprint.ipynb #2df04634
+# %% ../../nbs/phones/blueprint.ipynb #4c837817
 @dataclass(frozen=True)
 class Inventory:
     """What a model writes."""
@@ -66,13 +69,14 @@ def read_inventory(config: Config) -> Inventory:
 
 
 def _phoneme_list(path: str) -> list[str]:
-    lines = [line.rstrip(",;\t ") or line for line in read_lines(expand(path))]
-    symbols = list(dict.fromkeys(dropwhile(lambda line: " " in line, lines)))  # under any title
+    cells = [row[0] for _, row in read_rows(expand(path)) if row[0]]
+    titles = r".* .*|(phonemes?|phones?|symbols?):?"
+    symbols = list(dict.fromkeys(dropwhile(lambda c: re.fullmatch(titles, c.lower()), cells)))
     if not symbols or any(len(symbol.split()) > 1 for symbol in symbols):
         raise InputError(f"{path} is not a phoneme list. Write one symbol on each line.")
     return symbols
 
-# %% ../../nbs/phones/blueprint.ipynb #a1c6ff01
+# %% ../../nbs/phones/blueprint.ipynb #5b90a5dc
 class Blueprint:
     """The design, encoder and network of one run."""
 
@@ -161,5 +165,12 @@ class Blueprint:
                 del weights[name]
             elif "phonemes" in name:
                 weights[name] = weights[name][[0, *(1 + old.symbols.index(s) for s in new.symbols)]]
+        if same["streams"] and self.table and not old.symbols:
+            # A phoneme starts as the mean of its attributes' logits, sharpened.
+            mix = torch.zeros(1 + len(new.symbols), 2 + 2 * len(new.attributes))
+            mix[0, 0], mix[1:, 2::2] = len(new.attributes), torch.tensor(self.table.matrix)
+            mix[1:, 3::2] = 1 - mix[1:, 2::2]
+            for part in ("weight", "bias"):
+                weights[f"outputs.phonemes.{part}"] = mix / 4 @ weights[f"outputs.streams.{part}"]
         head.load_state_dict(weights, strict=False)
         return True

@@ -26,7 +26,7 @@ from .task import config_labeller
 from ..phonology.diphthongs import Diphthongs
 from ..splits import load_splits
 
-# %% ../../nbs/phones/extra_data.ipynb #58007e9f
+# %% ../../nbs/phones/extra_data.ipynb #763dbf9a
 def score_config(
     config: Config,
     model: Recognizer,
@@ -47,8 +47,8 @@ def score_config(
     splits: dict[str, Dataset]
     if source := data or extra.eval_extra_data:
         corpus = load_corpus(source, seed=None)
-        names = split_names(parts or ([] if data else extra.eval_extra_data_parts)) or list(corpus)
-        splits = {name: take_splits(corpus, [name]) for name in names}
+        names = split_names(parts or ([] if data else extra.eval_extra_data_parts))
+        splits = {name: take_splits(corpus, [name]) for name in names} or dict(corpus)
     else:
         changes = ["evaluation.auto_eval=true", *([f"datasets.test_part={parts}"] if parts else [])]
         splits = load_splits(load_config(config, changes)).tests
@@ -61,4 +61,9 @@ def score_config(
     scores = {name: score_labelled(model, labeller(rows), fold) for name, rows in splits.items()}
     folder = expand(config.output.working_dir or ".")
     folder.mkdir(parents=True, exist_ok=True)
-    return write_results(folder, scores.get(UNSPLIT, scores), suffix, labeller.phoneme_column)
+    return write_results(
+        folder,
+        scores[UNSPLIT] if list(scores) == [UNSPLIT] else scores,
+        suffix,
+        labeller.phoneme_column,
+    )

@@ -79,7 +79,7 @@ def unreadable(file: object, read: Callable[[], object]) -> str | None:
         return "could not be read"
     return None
 
-# %% ../../nbs/phones/labels.ipynb #2e096c0c
+# %% ../../nbs/phones/labels.ipynb #1f111073
 @dataclass(frozen=True)
 class Labeller:
     """Reads labels for a model that writes `symbols`."""
@@ -136,7 +136,8 @@ class Labeller:
         transcribed = {name for name, label in zip(corpora, labels, strict=True) if label}
         wanted = {"phonemes": "phonemes", "dictionary": "text", None: "transcript"}[self.reference]
         return Labelled(rows, labels).without(
-            None if name in transcribed else f"have no {wanted}" for name in corpora
+            None if name in transcribed and given != (None, None) else f"have no {wanted}"
+            for name, given in zip(corpora, transcripts, strict=True)
         )
 
     def _check_symbols(self, labels: Sequence[Label], files: Sequence[str]) -> None:
@@ -151,6 +152,6 @@ class Labeller:
             more = f" and {len(counts) - 20} more" if len(counts) > 20 else ""
             raise InputError(
                 f"The corpus has symbols that the inventory lacks: {', '.join(listed)}{more}. "
-                "Correct them, add them to the table, split them with a diphthong map, "
-                "or list them under preprocessor.ignore_symbols."
+                "Correct them, add them to the table, or split them with a diphthong map. "
+                "A config can also list them under preprocessor.ignore_symbols."
             )

@@ -32,10 +32,10 @@ if TYPE_CHECKING:
 # %% auto #0
 __all__ = ['Example', 'fit_scorer']
 
-# %% ../../nbs/phones/scorer_training.ipynb #6d46a193
+# %% ../../nbs/phones/scorer_training.ipynb #fd55a564
 Example = tuple[Frames, "Sequence[Word] | Sequence[str]", Row]
-_ALTERED = 0.1  # the share of phonemes that are altered in a copy of a text
-_NATIVE_COPIES = 2
+_ALTERED = 0.06  # the share of phonemes that are altered in a copy of a text
+_NATIVE_COPIES = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +54,10 @@ def _lesson(evidence: Evidence, phonemes: Floats, sentence: Floats) -> _Lesson:
 def _altered(
     evidence: Evidence, given: Floats, rng: np.random.Generator
 ) -> tuple[list[str], Floats]:
-    """The text with some well-said phonemes replaced, mostly by near ones, or a few added."""
+    """The text with some well-said phonemes replaced, mostly by near ones, or a few added.
+
+    Only those and their neighbours have marks: the true text teaches the rest.
+    """
     names, rows = evidence.frames.symbols, evidence.rows[1:]
     symbols, new = list(evidence.placement.symbols), given.tolist()
     sound = np.flatnonzero(given == 1)
@@ -67,7 +70,8 @@ def _altered(
         own = evidence.tokens[index] - 1
         nearness = np.exp(-0.6 * (rows != rows[own]).sum(axis=1)) * (np.arange(len(rows)) != own)
         symbols[index], new[index] = names[rng.choice(len(rows), p=nearness / nearness.sum())], 0
-    return symbols, np.array(new)
+    beside = np.convolve(np.equal(new, 0), [1, 1, 1])[1:-1] > 0
+    return symbols, np.where(beside, new, np.nan)
 
 
 def _lessons(

@@ -25,7 +25,7 @@ from ..progress import track
 from ..runtime import map_clips
 from ..textfiles import FilePath
 
-# %% ../../nbs/phones/scoring.ipynb #0411ac5c
+# %% ../../nbs/phones/scoring.ipynb #4bd33a43
 def config_fold(config: Config) -> Fold:
     """What `ignore_symbols` and `postprocess` do to references and results alike."""
 
@@ -97,6 +97,8 @@ def score_rows(
             raise InputError("An inventory per group comes from the corpus's own phonemes alone.")
         return _score_groups(model, rows, inventory_by, phoneme_column or "phonemes")
     model = model.for_language(language) if table is None else model.with_table(table)
+    if model.writes_ipa and model.table is model.own_table and reference != "dictionary":
+        model = model.with_sounds(filter(None, column(rows, phoneme_column or "phonemes")))
     if not model.symbols:
         raise InputError("This model has attributes only. Give its table (--table) to score it.")
     parts = Diphthongs.load(diphthongs) if diphthongs else model.diphthongs

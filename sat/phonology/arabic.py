@@ -121,7 +121,7 @@ def _wasl_vowel(letters: Sequence[Letter]) -> str:
     passing = re.match("A(?:sm|bn|mr'|(?:m\\$|mD|qD|'t)w)", _skeleton(letters))  # u of an ending
     return "u" if third.has("u") and not passing else "i"
 
-# %% ../../nbs/phonology/arabic.ipynb #13b9b2e3
+# %% ../../nbs/phonology/arabic.ipynb #7a5beedb
 def _vowel(letter: Letter) -> str:
     return next((vowel for mark, vowel in _SHORT_VOWELS.items() if mark in letter.marks), "")
 
@@ -174,6 +174,8 @@ def _vowels(sounds: list[Sound], letter: Letter, after: Letter) -> None:
         sounds.append(Sound(vowel, letter.start, letter.stop))
         if nunation or letter.has("m"):
             sounds.append(Sound("m" if letter.has("m") else "n", letter.start, letter.stop))
+    if letter.base == "'" and letter.has("|") and not letter.has("uiNK,"):
+        _lengthen(sounds, "a", letter)
     for mark, long in zip("`wy", "aui", strict=True):
         if letter.has(mark):
             _lengthen(sounds, long, letter)
@@ -190,6 +192,8 @@ def _sounds(letters: Sequence[Letter], *, first: bool) -> list[Sound]:
         if letter.base == "{":
             if first and index == 0:
                 sounds += [Sound(s, letter.start, letter.stop) for s in ("<", _wasl_vowel(letters))]
+        elif first and index == 1 and _skeleton([before, letter]) == "A'" and letter.has("o"):
+            _lengthen(sounds, sounds[-1].symbol[0], letter)  # a second hamza softens: ٱئْتُونِى
         elif letter.base == "A" and _is_hamza_alif(letters, index):
             sounds += [Sound(symbol, letter.start, letter.stop) for symbol in ("<", "aa")]
         elif vowel := _long_vowel(letters, index, sounds[-1].symbol if sounds else ""):
@@ -209,7 +213,7 @@ def _sounds(letters: Sequence[Letter], *, first: bool) -> list[Sound]:
                 sounds.append(Sound("a", letter.start, letter.stop))
     return sounds
 
-# %% ../../nbs/phonology/arabic.ipynb #c0340110
+# %% ../../nbs/phonology/arabic.ipynb #36b2f8fe
 _LETTER_NAMES = """
     A < a l i f | l l aa m | m m ii m | S S aa d | r r aa | k k aa f | h h aa | y y aa | E E a y n |
     T T aa | s s ii n | H H aa | q q aa f | n n uu n
@@ -323,6 +327,9 @@ def read_arabic(
         said_before = ""
         for index, (written, letters) in enumerate(phrase):
             following = phrase[index + 1][1][0] if index + 1 < len(phrase) else None
+            for letter in letters:  # a small meem on full tanwin turns n to m only before ب
+                if letter.has("FNK") and not (following and following.base == "b"):
+                    letter.marks.discard("m")
             own, extra = (
                 [
                     [Sound(s, 0, len(written)) for s in way]

@@ -5,10 +5,10 @@
 # %% auto #0
 __all__ = ['from_buckwalter', 'Letter', 'split_letters', 'split_phrases']
 
-# %% ../../nbs/phonology/arabic_script.ipynb #34ecbb8e
+# %% ../../nbs/phonology/arabic_script.ipynb #f0f42e2e
 import re
 import unicodedata
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..errors import InputError
 from .lexicon import check_word_length
@@ -27,7 +27,7 @@ def from_buckwalter(text: str) -> str:
     """Buckwalter as Arabic script, character for character."""
     return text.translate(str.maketrans(_BUCKWALTER))
 
-# %% ../../nbs/phonology/arabic_script.ipynb #2e3d58d6
+# %% ../../nbs/phonology/arabic_script.ipynb #04eccaeb
 _NAMES = {arabic: name for name, arabic in _BUCKWALTER.items()}
 _BASES = {c: name for c, name in _NAMES.items() if unicodedata.category(c) in ("Lo", "Lm")}
 _BASES |= {"ک": "k", "ی": "y", "ھ": "h", "ہ": "h"}  # from Persian and Urdu keyboards
@@ -73,6 +73,9 @@ def split_letters(word: str) -> list[Letter]:
                 letters.append(Letter("'", index, index + 1, {_MARKS[character]}))
     joined: list[Letter] = []
     for letter in letters:
+        if letter.has("'") and letter.has("`") and letter.base not in "AwyY_'":  # seated on the `
+            joined.append(replace(letter, marks=letter.marks - set("'`o")))
+            letter.marks = set("'o")
         if letter.has("',"):
             letter.base = "'"
         if letter.base != "_":
@@ -82,12 +85,16 @@ def split_letters(word: str) -> list[Letter]:
             joined[-1].stop = letter.stop
     return joined
 
-# %% ../../nbs/phonology/arabic_script.ipynb #90f9d70f
+# %% ../../nbs/phonology/arabic_script.ipynb #54d9a2eb
 def split_phrases(text: str) -> list[list[tuple[str, list[Letter]]]]:
     """The phrases of a text: each a list of its words, as written and as letters."""
     script = text
     if not _WORD.search(text):
         script = from_buckwalter(re.sub(r"(?<!\S)sil(?!\S)", " - ", text))
+    if "\u06e1" in script:  # the King Fahd Complex's text, where the usual sukun means silence
+        script = re.sub("(?<=[اوي])\u0652", "\u06df", script)
+    if "\u06e1" in script or "ٱ" in script:  # in the Quran, a bare number ends a verse
+        script = re.sub("[٠-٩]", ".", script)
     script = _VERSE_NUMBER.sub(lambda number: "." * len(number[0]), script)
     phrases: list[list[tuple[str, list[Letter]]]] = [[]]
     for match in re.finditer(rf"({_WORD.pattern})|\S", script):

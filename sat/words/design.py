@@ -16,7 +16,7 @@ from ..model_folder import EncoderName, folder_fingerprint, read_description, wr
 from ..runtime import LARGE_ENCODER, Runner, choose_precision
 from .front_end import FrontEnd
 
-# %% ../../nbs/words/design.ipynb #4408b6d9
+# %% ../../nbs/words/design.ipynb #3342b3f5
 @dataclass(frozen=True)
 class WordDesign:
     """Frames, or `labels`, of `size` values each, stacked `stride` at a time, then `blocks`, then
@@ -35,7 +35,13 @@ class WordDesign:
     hidden_size: int = 0
     lstm_layers: int = 0
     bidirectional: bool = True
+    untrained: float = 0  # the share of an embedding that is the input's principal components
     fitted: dict[str, Any] = field(default_factory=dict)  # thresholds, and the like
+
+    @property
+    def width(self) -> int:
+        """Values in each step of the network's output."""
+        return self.outputs * (2 if self.untrained else 1)
 
     def save(self, folder: Path) -> None:
         description = asdict(self)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['HOP', 'SHORTEST', 'MFCCS', 'LONGEST_WORD', 'MARGIN', 'speech_span', 'mfcc', 'load_word', 'FrontEnd', 'short_windows']
 
-# %% ../../nbs/words/front_end.ipynb #6b2ec27b
+# %% ../../nbs/words/front_end.ipynb #95af7c85
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -17,6 +17,7 @@ from ..errors import InputError
 from ..features import cepstra, levelled, log_mel
 from ..model_folder import EncoderName, fingerprint
 from ..runtime import Array, Precision, Runner, layer_runner
+from .spoken import file_name
 
 # %% ../../nbs/words/front_end.ipynb #261e7a62
 HOP = 160  # samples from one frame of MFCCs to the next
@@ -42,7 +43,7 @@ def mfcc(samples: Array) -> Array:
     mel = log_mel(samples / (np.abs(samples).max() or 1))
     return cepstra(levelled(mel, np.argsort(mel.max(1))[-20:]), MFCCS)
 
-# %% ../../nbs/words/front_end.ipynb #ccdebcab
+# %% ../../nbs/words/front_end.ipynb #326a0e9c
 LONGEST_WORD = 30  # seconds in a recording of one word, with its silence
 
 
@@ -50,7 +51,8 @@ def load_word(audio: AudioSource, sampling_rate: float | None = None) -> Array:
     """The samples of a recording that should hold one word."""
     if (seconds := audio_duration(audio, sampling_rate)) > LONGEST_WORD:
         raise InputError(
-            f"A recording of one word may last {LONGEST_WORD} s, not {seconds:.0f} s. "
+            f"{file_name(audio) or 'The recording'} lasts {seconds:.0f} s, and one of a single "
+            f"word may last {LONGEST_WORD} s. "
             "Cut it, or find words in it with `sat words search`."
         )
     return load_audio(audio, sampling_rate)

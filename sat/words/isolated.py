@@ -228,9 +228,13 @@ class IsolatedWordTask:
     def sections(self) -> list[Section]:
         return self.data.sections()
 
-# %% ../../nbs/words/isolated.ipynb #c35f41b1
+# %% ../../nbs/words/isolated.ipynb #c4d911d7
 def word_corpus(model: WordRecognizer, source: Any, seed: int | None) -> Any:
     """A corpus to score `model` on. `clsp.*` files are split as they were in its training."""
     if model.reads_labels and is_clsp(source):
-        return read_clsp(source, model.design.labels, **model.design.fitted["clsp"])
+        corpus = read_clsp(source, model.design.labels, **model.design.fitted["clsp"])
+        if seed is None:  # no split was named
+            note("Scoring the validation split, as the other labelled utterances were trained on.")
+            return type(corpus)(validation=corpus["validation"])
+        return corpus
     return load_corpus(source, seed=seed)

@@ -120,7 +120,7 @@ class Index:
     frames: Array
     duration: float
 
-# %% ../../nbs/words/matcher.ipynb #10fe1305
+# %% ../../nbs/words/matcher.ipynb #a5660aa4
 MOST_CLIPS = 20_000
 _MIDDLE, _CONTEXT = 15_360, 5_120  # samples: 0.96 s and 0.32 s
 
@@ -190,7 +190,7 @@ class WordMatcher(WordModel):
         def hear(part: tuple[Array, int, int]) -> tuple[Array, int]:
             window, start, stop = part
             wanted = -(-(stop - start) // hop)
-            frames = np.zeros((wanted, self.design.outputs), np.float32)  # far from any query
+            frames = np.zeros((wanted, self.design.width), np.float32)  # far from any query
             if len(window) >= SHORTEST and np.ptp(window) > 0:
                 heard = self.network(self.front_end.frames(window))[0][start // hop :][:wanted]
                 frames[: len(heard)] = heard

@@ -60,7 +60,7 @@ class SpectralInlet(nn.Module):
             hidden = norm(convolution(hidden)).relu() * real[:, None, :: self.stride, None]
         return self.project(hidden.permute(0, 2, 3, 1).flatten(2))
 
-# %% ../../nbs/words/network.ipynb #ddeed9e6
+# %% ../../nbs/words/network.ipynb #bdb519b0
 SIMILAR_LABELS = 6
 
 
@@ -70,6 +70,7 @@ class WordNetwork(nn.Module):
     mean: Tensor
     scale: Tensor
     similar: Tensor
+    axes: Tensor
 
     def __init__(
         self, design: WordDesign, dropout: float = 0, time_mask: float = 0, label_noise: float = 0
@@ -98,10 +99,16 @@ class WordNetwork(nn.Module):
         self.outlet = nn.Linear(widths[-1], design.outputs)
         if design.task == "triplet":  # or all frames could settle on one point
             self.spread = nn.BatchNorm1d(design.outputs, affine=False)
+        if design.untrained:
+            self.register_buffer("axes", torch.zeros(given, design.outputs))
 
     def standardize(self, frames: Tensor) -> None:
         """Centre and scale the inputs as in this sample."""
         self.mean, self.scale = frames.float().mean(0), 1 / (frames.float().std(0, False) + 1e-3)
+        if self.design.untrained:
+            variances, axes = torch.linalg.eigh(((frames - self.mean) * self.scale).T.cov())
+            leading = (axes / variances.clamp(min=0.1) ** 0.25).flip(1)[:, : self.design.outputs]
+            self.axes[:, : leading.shape[1]] = leading
 
     @torch.no_grad()
     def start_labels(self, vectors: Tensor) -> None:
@@ -148,7 +155,12 @@ class WordNetwork(nn.Module):
             return outputs.log_softmax(-1), lengths
         steps = real[:, ::stride]
         spread = torch.zeros_like(outputs).index_put((steps,), self.spread(outputs[steps]))
-        return functional.normalize(spread, dim=-1), lengths
+        embedded = functional.normalize(spread, dim=-1)
+        if share := self.design.untrained:
+            own = ((frames[:, ::stride] - self.mean) * self.scale @ self.axes).float()
+            own = functional.normalize(own * steps[..., None], dim=-1)
+            embedded = torch.cat([embedded * (1 - share) ** 0.5, own * share**0.5], -1)
+        return embedded, lengths
 
     def save(self, folder: Path) -> None:
         """Write the weights in half precision."""

@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['Recognition', 'WordRecognizer']
 
-# %% ../../nbs/words/recognizer.ipynb #82f716f8
+# %% ../../nbs/words/recognizer.ipynb #126d2223
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
@@ -45,7 +46,15 @@ class Recognition:
     def __str__(self) -> str:
         return f"{self.word or '(none of these)'}  {self.confidence:.2f}"
 
-# %% ../../nbs/words/recognizer.ipynb #4c36fd47
+# %% ../../nbs/words/recognizer.ipynb #b98033ea
+def _read_vocabulary(path: str | Path) -> list[str]:
+    """The words of a list, in lines or between commas, without comments and counts."""
+    lines = [line for line in read_lines(path) if not line.startswith("#")]
+    rows = [[cell.strip(' []"') for cell in re.split("[,;\t]", line)] for line in lines]
+    words = [cell for row in rows for n, cell in enumerate(row) if not (n and cell.isdigit())]
+    return words[0].split() if len(words) == 1 else words
+
+
 class WordRecognizer(WordModel):
     """Says which word of its `vocabulary` a clip holds."""
 
@@ -67,7 +76,7 @@ class WordRecognizer(WordModel):
         if words is None:
             return self
         changed = copy(self)
-        listed = read_lines(words) if isinstance(words, str | Path) else words
+        listed = _read_vocabulary(words) if isinstance(words, str | Path) else words
         changed.vocabulary = Vocabulary(listed, self.design.letters)
         if unknown := changed.vocabulary.unknown_letters:
             note(f"The model never saw {', '.join(map(repr, unknown))}: any letter will match.")

@@ -47,7 +47,7 @@ def mine(
     rivals = gaps.masked_fill(~other, torch.inf).topk(count, largest=False).indices
     return anchors, positives[anchors], rivals[anchors]
 
-# %% ../../nbs/words/triplet.ipynb #cbe49319
+# %% ../../nbs/words/triplet.ipynb #cad8b027
 def _unpadded(embedded: Tensor, lengths: Tensor) -> list[Any]:
     clips = zip(embedded.detach().cpu().numpy(), lengths.tolist(), strict=True)
     return [clip[:length] for clip, length in clips]
@@ -61,7 +61,7 @@ class TripletLoss(nn.Module):
         self.network, self.settings = network, settings
         self.numbers = {word: number for number, word in enumerate(network.design.words)}
         if settings.naming:
-            self.namer = nn.Linear(network.design.outputs, len(self.numbers))
+            self.namer = nn.Linear(network.design.width, len(self.numbers))
 
     def _distances(
         self, embedded: Tensor, lengths: Tensor, first: Tensor, second: Tensor
@@ -123,7 +123,7 @@ class GroupedBatches(Batches):
         ]
         self.order = np.concatenate([groups[number] for number in rng.permutation(len(groups))])
 
-# %% ../../nbs/words/triplet.ipynb #975e0f4e
+# %% ../../nbs/words/triplet.ipynb #f2d21ac4
 BATCH_CLIPS, VALIDATION_CLIPS, THRESHOLD_CLIPS = 48, 300, 2000
 
 
@@ -153,6 +153,7 @@ class TripletTask:
             self.data.words,
             hidden_size=training.head_width,
             lstm_layers=settings.lstm_layers,
+            untrained=settings.untrained,
         )
 
     def fingerprint(self) -> str:

@@ -36,7 +36,7 @@ class Decoded:
         """How much less likely each word is than the best free spelling, in nats."""
         return self.losses + max(self.beam_score, self.greedy_score, -self.losses.min())
 
-# %% ../../nbs/words/vocabulary.ipynb #f24a8a58
+# %% ../../nbs/words/vocabulary.ipynb #34f4e05e
 MOST_WORDS = 200_000
 
 
@@ -49,9 +49,9 @@ class Vocabulary:
             raise InputError(f"A vocabulary needs 1 to {MOST_WORDS:,} words, not {len(given):,}.")
         self.words, self.letters = list(given.values()), list(letters)
         ids = {letter: 1 + number for number, letter in enumerate(letters)}
-        if foreign := [word for word in given if not ids.keys() & set(word)]:
+        if not ids.keys() & set("".join(given)):
             raise InputError(
-                f"The model knows no letter of {foreign[0][:40]!r}. It has {''.join(letters)}."
+                f"The model knows no letter of {self.words[0][:40]!r}. It has {''.join(letters)}."
             )
         self.unknown_letters = sorted(set("".join(given)) - ids.keys())
         self.spellings = [[ids.get(letter, 1 + len(ids)) for letter in word] for word in given]

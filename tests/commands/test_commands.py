@@ -284,3 +284,38 @@ def test_a_model_with_no_table_prints_its_streams(sat, old):
     assert "vowel" in table and "+" in table
     rows = sat("transcribe wav/test_00.wav --model model --format csv").out.splitlines()
     assert rows[0].endswith("file,attribute,value,start") and len(rows) > 1
+
+
+MODEL = "--model model --table phoneme_table.csv"
+
+
+@pytest.fixture
+def mine(old):
+    """A folder of three recordings, of which the first has its text."""
+    (folder := Path("mine")).mkdir()
+    for name in "abc":
+        (folder / f"{name}.wav").write_bytes(Path("wav/test_00.wav").read_bytes())
+    (folder / "a.txt").write_text("see me")
+    return folder
+
+
+def test_rows_with_and_without_a_split_are_each_read_once(sat, mine):
+    (mine / "metadata.csv").write_text("file_name,split,text\na.wav,,a\nb.wav,,b\nc.wav,test,c\n")
+    assert "twice" not in sat("check mine").out
+
+
+def test_no_label_is_left_out_but_an_empty_one_is_scored(sat, mine):
+    (mine / "b.TextGrid").write_text("damaged")
+    (mine / "c.txt").write_text("\n")
+    call = sat(f"evaluate mine {MODEL} --format json")
+    assert "b.TextGrid" in call.err and call.objects[0]["utterances"] == 2
+    assert call.objects[0]["left_out"] == {"have no transcript": 1}
+    (mine / "metadata.csv").write_text("file_name,phonemes\na.wav,s iy\nb.wav,\n")
+    assert sat(f"evaluate mine {MODEL} --format json").objects[0]["utterances"] == 2
+
+
+def test_a_transcript_replaces_neither_the_text_nor_what_is_expected(sat, mine):
+    assert "was kept" in sat(f"transcribe mine/a.wav {MODEL} --out mine/a.txt", status=1).err
+    sat(f"transcribe mine/a.wav {MODEL} --out mine")
+    (result,) = sat(f"assess mine {MODEL} --format json", status=1).objects
+    assert [word["text"] for word in result["words"]] == ["see", "me"]

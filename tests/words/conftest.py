@@ -66,7 +66,7 @@ def train_words(word_corpus, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def speller(train_words):
-    return train_words("words", "mfcc", steps=160)
+    return train_words("words", "mfcc", "training.best_by=loss", steps=200)
 
 
 @pytest.fixture(scope="session")

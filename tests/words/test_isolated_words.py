@@ -92,7 +92,9 @@ def test_clsp_files_need_no_waveforms(seed_fixtures, tmp_path, command):
     folder = shutil.copytree(seed_fixtures / "clsp", tmp_path / "clsp", ignore=ignore)
     changes = [f"datasets.data_path={folder}", f"output.working_dir={tmp_path / 'run'}"]
     changes += ["training.evaluation_strategy=no", "words.hidden_size=32", "words.stride=2"]
-    run = sat.train("words_clsp", [*changes, "training.num_train_epochs=120"])
+    run = sat.train(
+        "words_clsp", [*changes, "training.num_train_epochs=200", "words.validation_size=1"]
+    )
     results = json.loads((run.folder / "discrete_test_result.json").read_text())
     assert [list(row) for row in results] == [RESULT_KEYS] * 3
     assert [row["Test Id"] for row in results] == [0, 1, 2]
@@ -109,3 +111,11 @@ def test_clsp_files_need_no_waveforms(seed_fixtures, tmp_path, command):
 def test_the_notebook_compares_the_decoders(speller, notebook):
     shown = notebook("isolated_words", config=str(speller.folder / "resolved_config.yaml"))
     assert "Minimum loss" in shown and shown.count("iVBORw0KGgo") == 3
+
+
+@pytest.mark.parametrize(
+    "saved", ["see, zoo", "see zoo", "# mine\nsee\t12\nzoo\t3", '["see","zoo"]']
+)
+def test_a_vocabulary_as_people_save_it(speller, tmp_path, saved):
+    (tmp_path / "words.txt").write_text(saved)
+    assert speller.model.with_vocabulary(tmp_path / "words.txt").vocabulary.words == ["see", "zoo"]

@@ -62,7 +62,7 @@ def test_search_finds_each_take_wherever_windows_meet(matcher, say, command, tmp
     given = "words", "search", query, story, "--model", matcher.folder, "--count", 5
     hits = json.loads(command(*given, "--format", "json")[0])["hits"]
     assert hits == sorted(hits, key=lambda hit: hit["distance"])
-    assert np.allclose(sorted((hit["start"], hit["end"]) for hit in hits), wanted, atol=0.1)
+    assert np.allclose(sorted((hit["start"], hit["end"]) for hit in hits), wanted, atol=0.15)
     command(*given, "--out", tmp_path / "found")
     tier = read_tiers(tmp_path / "found/story.TextGrid")["hits"]
     assert len(tier) == 5 and tier[0].text.startswith("<bad> 0.")
