@@ -18,7 +18,7 @@ from sat.metrics import edit_count, edit_pairs
 from sat.phonology.g2p import pronounce
 from sat.phonology.symbols import unstressed
 from sat.runtime import map_clips
-from sat.synthesis.mistakes import swap
+from sat.synthesis.mistakes import NEIGHBOURS
 from sat.synthesis.voices import Voice
 
 CORPORA = Path(os.environ["SAT_CORPORA"])
@@ -54,13 +54,15 @@ def error_rate(recognizer, rows, references, how="clean", others=(), **options):
     return sum(map_clips(edits, range(len(rows)))) / sum(map(len, references))
 
 
-def swapped_is_written(voice, text, seed):
+def swapped_is_written(voice, text, seed, neighbours):
     """Say `text` with one phoneme swapped, and see what the transcript has in its place."""
     rng = np.random.default_rng(seed)
     words = [list(word.pronunciations[0]) for word in pronounce(text, stress=True)]
     places = [(w, p) for w, word in enumerate(words) for p, s in enumerate(word) if s[-1] != "0"]
+    places = [(w, p) for w, p in places if unstressed(words[w][p]) in neighbours]
     word, place = places[rng.integers(len(places))]
-    words[word][place] = swap(words[word][place], rng)
+    plain = unstressed(words[word][place])
+    words[word][place] = words[word][place].replace(plain, rng.choice(neighbours[plain]))
     said = [unstressed(symbol) for part in words for symbol in part]
     heard = model.transcribe(voice.say(list(map(tuple, words)), rng), 16000).symbols
     pairs = [pair for pair in edit_pairs(said, heard) if pair[0] is not None]
@@ -83,8 +85,13 @@ for title, rows, references in [
         print(f"  {how}: {rate:.2%} ({rate / clean - 1:+.0%})", flush=True)
 
 texts = sorted({row["text"] for row in corpus("cmu_arctic", "test")})
-for name, count in [("ljspeech", 160), ("john", 160), ("cori", 40)]:
+five = [pair.split("-") for pair in "s-th l-r v-w b-p iy-ih".split()]
+classic = {a: [b] for pair in five for a, b in (pair, pair[::-1])}
+for name, count in [("ljspeech", 120), ("john", 120), ("cori", 25)]:
     voice = Voice(name)
-    trials = [(voice, texts[seed % len(texts)], seed) for seed in range(count)]
-    written = np.mean(list(map_clips(lambda trial: swapped_is_written(*trial), trials)))
-    print(f"Swapped phoneme written, {name}, {count} trials: {written:.1%}", flush=True)
+    for title, neighbours in [("five classic pairs", classic), ("any neighbour", NEIGHBOURS)]:
+        trials = [(voice, texts[seed % len(texts)], seed, neighbours) for seed in range(count)]
+        written = np.mean(list(map_clips(lambda trial: swapped_is_written(*trial), trials)))
+        print(
+            f"Swapped phoneme written, {name}, {title}, {count} trials: {written:.1%}", flush=True
+        )
