@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['inventory_frames']
 
-# %% ../../nbs/phones/inventories.ipynb #8ab07c2b
+# %% ../../nbs/phones/inventories.ipynb #d4a536ef
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 from ..ctc.decoders import stream_log_probs
 from ..phonology.mapping import PhoneTable
 
-# %% ../../nbs/phones/inventories.ipynb #4fc93a61
+# %% ../../nbs/phones/inventories.ipynb #b77ab8d0
 _UNLIKE = 1.5  # nats for each attribute in which a new phoneme differs from a trained one
 _SURE = 3.0  # log odds: no stream is believed more than this
 _BESIDE = 0.5  # the weight of a stream's neighbouring frames, since it may fire early or late
@@ -51,6 +52,6 @@ def inventory_frames(
     if streams is not None:
         quiet, present = _stream_odds(streams)
         blank, scores = (blank + quiet) / 2, scores + present @ wanted.matrix.T
-    scores -= 1e-3 * np.array([len(symbol) for symbol in wanted.phonemes])
+    scores -= 1e-3 * np.array([len(normalize("NFD", symbol)) for symbol in wanted.phonemes])
     joined = np.hstack([blank + _WARY, _normalised(scores)])
     return _normalised(joined).astype(np.float32)

@@ -141,7 +141,7 @@ def _is_letter_a(before: str, after: str) -> bool:
 def _as_letters(word: str) -> str:
     return " ".join(f"{letter}." for letter in word if letter.isalpha())
 
-# %% ../../nbs/phonology/english.ipynb #9c1f07ea
+# %% ../../nbs/phonology/english.ipynb #e19f7052
 _MAX_PRONUNCIATIONS = 12
 _PLAIN_LETTERS = str.maketrans(
     {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "th", "þ": "th", "ı": "i"}
@@ -204,10 +204,9 @@ class EnglishReader:
 
     def _say(self, token: str) -> list[Pronunciation]:
         key = word_key(token)
-        listed = f"{key}." if re.fullmatch(r"([a-z]\.)+[a-z]", key) else key  # u.s is not U.S.
-        said = list(
-            self.lexicon.get(key) or cmu_dictionary().get(listed) or self._work_out(token, key)
-        )
+        initials = re.fullmatch(r"([a-z]\.)+[a-z]", key)  # CMUdict's u.s is not U.S.
+        listed = None if initials else cmu_dictionary().get(key)
+        said = list(self.lexicon.get(key) or listed or self._work_out(token, key))
         if token.isupper() and re.fullmatch("[a-z]{2,4}", key) and key not in self.lexicon:
             said += self._say_any([_as_letters(key)])
         return said + list(self.variants.get(key, ()))
