@@ -22,7 +22,7 @@ ROWS = 100_000
 def with_pyav(path):
     with av.open(path) as container:
         samples = np.concatenate([frame.to_ndarray()[0] for frame in container.decode(audio=0)])
-        return soxr.resample(samples, container.streams.audio[0].rate, SAMPLE_RATE)
+        return soxr.resample(samples, container.streams.audio[0].cctx.rate, SAMPLE_RATE)
 
 
 def times_real_time(decode, files):
