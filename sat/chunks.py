@@ -14,8 +14,8 @@ import numpy as np
 from .audio import SAMPLE_RATE
 from .runtime import Array
 
-# %% ../nbs/chunks.ipynb #959dbd80
-WINDOW = 24 * SAMPLE_RATE
+# %% ../nbs/chunks.ipynb #dbe2d829
+WINDOW = 16 * SAMPLE_RATE
 OVERLAP = 3 * SAMPLE_RATE
 
 

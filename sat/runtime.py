@@ -4,15 +4,17 @@
 
 # %% auto #0
 __all__ = ['Precision', 'LARGE_ENCODER', 'Array', 'Item', 'Result', 'cores', 'has_gpu', 'has_bf16', 'choose_precision',
-           'frozen_precision', 'map_clips', 'in_worker', 'Runner', 'layer_runner']
+           'frozen_precision', 'one_blas_thread', 'map_clips', 'in_worker', 'Runner', 'layer_runner']
 
-# %% ../nbs/runtime.ipynb #97e07589
+# %% ../nbs/runtime.ipynb #f9a18e43
 import os
 import platform
 import tempfile
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from threading import Lock, local
@@ -22,6 +24,7 @@ import numpy as np
 from filelock import FileLock
 from numpy._core import _multiarray_umath  # type: ignore[attr-defined, unused-ignore]
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 from .errors import InputError, suggest
 from .model_folder import EncoderName, fingerprint
@@ -78,8 +81,22 @@ def frozen_precision(asked: str, model_type: str, width: int) -> str:
     exports = model_type in ("wav2vec2", "hubert") and width >= LARGE_ENCODER
     return "int8" if asked == "auto" and exports else asked
 
-# %% ../nbs/runtime.ipynb #c1cc3ab6
-_worker = local()
+# %% ../nbs/runtime.ipynb #0a54f106
+_worker, _blas_lock = local(), Lock()
+_blas_limits: list[Any] = []
+_blas = cache(lambda: ThreadpoolController().select(user_api="blas"))
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """Keep numpy's products on one thread. Its idle ones spin, and halve the encoder's speed."""
+    with _blas_lock:
+        _blas_limits.append(_blas().limit(limits=1))
+    try:
+        yield
+    finally:
+        with _blas_lock:  # the first limit is lifted last, whichever thread ends first
+            _blas_limits.pop().restore_original_limits()
 
 
 def map_clips(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
@@ -88,7 +105,8 @@ def map_clips(function: Callable[[Item], Result], items: Iterable[Item]) -> Iter
     if workers == 1 or in_worker() or (isinstance(items, Sequence) and len(items) < 2):
         yield from map(function, items)
         return
-    with ThreadPoolExecutor(workers, initializer=setattr, initargs=(_worker, "on", True)) as pool:
+    pool = ThreadPoolExecutor(workers, initializer=setattr, initargs=(_worker, "on", True))
+    with one_blas_thread(), pool:
         ahead: deque[Future[Result]] = deque()
         for item in items:
             ahead.append(pool.submit(function, item))
