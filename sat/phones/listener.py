@@ -5,10 +5,9 @@
 # %% auto #0
 __all__ = ['SHORTEST_CLIP', 'Listener']
 
-# %% ../../nbs/phones/listener.ipynb #cf552c03
+# %% ../../nbs/phones/listener.ipynb #ac0f29f8
 from collections.abc import Callable
 from functools import partial
-from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -20,9 +19,9 @@ from ..ctc.decoders import stream_log_probs
 from ..features import log_mel
 from ..model_folder import EncoderName, folder_fingerprint
 from .design import Design
-from ..runtime import LARGE_ENCODER, Array, Runner, choose_precision, layer_runner, map_clips
+from ..runtime import LARGE_ENCODER, Array, Runner, choose_precision, layer_runner
 
-# %% ../../nbs/phones/listener.ipynb #2d880d7f
+# %% ../../nbs/phones/listener.ipynb #2cdafeb5
 SHORTEST_CLIP = 400  # samples in an encoder's first frame
 
 
@@ -62,10 +61,9 @@ class Listener:
         self, audio: AudioSource, sampling_rate: float | None = None, hidden: bool = False
     ) -> tuple[int, dict[str, Array]]:
         """The number of samples in a recording, and its arrays by name."""
+        # One window at a time, on all threads: several at once would each need their own memory.
         chunks = windows(audio_blocks(audio, sampling_rate))
-        first = list(islice(chunks, 2))
-        heard = map_clips(partial(self._hear, hidden), chain(first, chunks) if first[1:] else first)
-        return join(heard, self.design.step)
+        return join(map(partial(self._hear, hidden), chunks), self.design.step)
 
     def _hear(self, hidden: bool, samples: Array) -> Heard:
         design, width = self.design, self.design.encoder_width
