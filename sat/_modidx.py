@@ -964,6 +964,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                    'sat.phones.scorer.Scorer.load': ('phones/scorer.html#scorer.load', 'sat/phones/scorer.py'),
                                    'sat.phones.scorer.Scorer.save': ('phones/scorer.html#scorer.save', 'sat/phones/scorer.py'),
                                    'sat.phones.scorer.Scorer.score': ('phones/scorer.html#scorer.score', 'sat/phones/scorer.py'),
+                                   'sat.phones.scorer._ceiling': ('phones/scorer.html#_ceiling', 'sat/phones/scorer.py'),
                                    'sat.phones.scorer._sigmoid': ('phones/scorer.html#_sigmoid', 'sat/phones/scorer.py'),
                                    'sat.phones.scorer._span_means': ('phones/scorer.html#_span_means', 'sat/phones/scorer.py'),
                                    'sat.phones.scorer._timing': ('phones/scorer.html#_timing', 'sat/phones/scorer.py'),

@@ -5,11 +5,12 @@
 # %% auto #0
 __all__ = ['Tiers', 'Interval', 'write_tiers', 'read_tiers']
 
-# %% ../nbs/tiers.ipynb #7032c464
+# %% ../nbs/tiers.ipynb #366d5d53
 import mimetypes
 import os
 import re
 from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,7 +27,7 @@ class Interval(NamedTuple):
 
 Tiers = Mapping[str, Sequence[Interval]]
 
-# %% ../nbs/tiers.ipynb #5291de12
+# %% ../nbs/tiers.ipynb #faf2d6e2
 def _is_elan(path: Path) -> bool:
     if path.suffix.lower() not in (".textgrid", ".eaf"):
         raise InputError(f"{path} is not a file of tiers. Its name must end in .TextGrid or .eaf.")
@@ -54,6 +55,8 @@ def _write_elan(path: Path, tiers: Tiers, audio: Path | None) -> None:
 
     document = Eaf(author="sat")
     document.remove_tier("default")
+    made = audio.stat().st_mtime if audio and audio.exists() else 0  # the same file on every run
+    document.adocument["DATE"] = datetime.fromtimestamp(made, UTC).isoformat(timespec="seconds")
     if audio is not None:
         kind = mimetypes.guess_type(audio)[0] or "audio/*"
         relative = Path(os.path.relpath(audio, path.parent)).as_posix()

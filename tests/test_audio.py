@@ -58,7 +58,7 @@ FORMS = {
     "vorbis": (with_sndfile, 22050, "OGG", "VORBIS"),
     "opus": (with_sndfile, 16000, "OGG", "OPUS"),
     "mp3": (with_sndfile, 44100, "MP3", None),
-    "mp3-8k": (with_ffmpeg, 8000, "mp3", "libmp3lame"),
+    "mp3-8k": (with_sndfile, 8000, "MP3", None),
     "m4a": (with_ffmpeg, 44100, "ipod", "aac"),
     "webm": (with_ffmpeg, 48000, "webm", "libopus"),
 }
@@ -70,7 +70,7 @@ def encoded(form, seconds=2.0):
 
 
 def error_of(samples, wanted):
-    assert abs(len(samples) - len(wanted)) < 1200  # AAC and MP3 pad their last frame
+    assert abs(len(samples) - len(wanted)) < 400  # AAC pads its last frame
     count = min(len(samples), len(wanted))
     return np.linalg.norm(samples[:count] - wanted[:count]) / np.linalg.norm(wanted)
 
@@ -82,7 +82,7 @@ def test_every_form_gives_the_same_samples_whatever_its_name(form, tmp_path):
     samples = load_audio(path)
     assert samples.dtype == np.float32
     assert error_of(samples, voice(16000)) < 0.15
-    assert audio_duration(path) == pytest.approx(2.0, abs=0.075)
+    assert audio_duration(path) == pytest.approx(2.0, abs=0.03)
     assert np.array_equal(samples, load_audio({"bytes": path.read_bytes(), "path": "gone.wav"}))
 
 

@@ -87,8 +87,8 @@ def test_rows_without_audio_or_text_are_kept(tmp_path):
     assert rows_of(tmp_path, "text", "duration") == [
         ("hello", None),
         ("hello", None),
-        (None, None),
-        (None, 1),
+        ("", None),
+        ("", 1),
     ]
     with pytest.raises(InputError, match="u1 has no audio"):
         load_audio(recordings([tmp_path])[0].audio)
@@ -220,15 +220,14 @@ def test_a_long_corrected_recording_is_cut_at_its_pauses(suffix, place, tmp_path
     assert [r.audio for r in recordings([source])] == [str(audio)]
 
 
-def test_annotations_find_the_right_one_of_two_namesakes(tmp_path):
+def test_annotations_find_the_right_one_of_two_namesakes(tmp_path, capsys):
     make(tmp_path, {"audio/ann/a.wav": 1, "audio/bob/a.wav": 2})
     (tmp_path / "out/bob").mkdir(parents=True)
     write_tiers(tmp_path / "out/bob/a.TextGrid", {"phonemes": [Interval(0, 2, "ow")]}, 2)
     source = f"{tmp_path}/out @ {tmp_path}/audio"
     assert rows_of(source, "speaker", "duration") == [("bob", 2)]
     (tmp_path / "out/bob").rename(tmp_path / "out/ann")
-    with pytest.raises(InputError, match="belong together"):
-        load_corpus(source)
+    assert rows_of(source, "duration") == [(1,)] and "belong together" in capsys.readouterr().err
     (tmp_path / "out/ann").rename(tmp_path / "out/cy")
     with pytest.raises(InputError, match="could belong to"):
         load_corpus(source)

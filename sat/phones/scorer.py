@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SENTENCE', 'describe', 'pooled_hidden', 'Scorer']
 
-# %% ../../nbs/phones/scorer.ipynb #b0af1a75
+# %% ../../nbs/phones/scorer.ipynb #4286b6a8
 import json
 import os
 from dataclasses import dataclass, field
@@ -19,7 +19,7 @@ from safetensors.numpy import save
 from ..ctc.gop import Floats
 from ..errors import InputError
 from ..features import MEL_STEP
-from .evidence import Evidence
+from .evidence import Evidence, plain_score
 from .frames import Frames
 from .scorer_network import Array, forward, layout
 from ..phonology.mapping import PhoneTable
@@ -85,13 +85,23 @@ def pooled_hidden(evidence: Evidence) -> Array:
         return np.zeros((len(evidence.tokens), 0), np.float32)
     return _span_means(frames.hidden, placement.starts, placement.ends, frames.step)
 
-# %% ../../nbs/phones/scorer.ipynb #f72cf8f9
+# %% ../../nbs/phones/scorer.ipynb #781ee8e4
 SENTENCE = 40  # the most phonemes that are scored together
 _FORMAT = "1"
 
 
 def _sigmoid(logits: Array) -> Floats:
     return 0.5 + 0.5 * np.tanh(logits.astype(np.float64) / 2)
+
+
+def _ceiling(evidence: Evidence, accuracy: float) -> Floats:
+    """The networks trust a well-said sentence too far to see one plainly replaced consonant."""
+    if "vowel" not in evidence.attributes:
+        return np.ones(len(evidence.tokens))
+    consonant = evidence.rows[evidence.tokens, evidence.attributes.index("vowel")] == 0
+    replaced = consonant & (evidence.alternatives.argmax(axis=1) > 0)
+    weight = replaced * np.clip((accuracy - 0.9) / 0.05, 0, 1)
+    return 1 - weight * (1 - plain_score(2 * evidence.against - 3))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -133,7 +143,7 @@ class Scorer:
         accuracy, fluency = _sigmoid(np.array(sentences)).mean(axis=0).tolist()
         knows_accuracy, knows_fluency = self.rates_sentences
         return (
-            np.concatenate(scores),
+            np.minimum(np.concatenate(scores), _ceiling(evidence, accuracy * knows_accuracy)),
             accuracy if knows_accuracy else 1.0,
             fluency if knows_fluency else None,
         )

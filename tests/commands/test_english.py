@@ -110,11 +110,11 @@ def test_silence_goes_to_no_phoneme_and_another_text_is_noticed(english, speech)
     assert english.align(speech, "Put your cup on my shelf", sampling_rate=16000).warning
 
 
-def test_sink_for_think_is_not_dental(english):
-    result = english.assess(say(TEXT.replace("think", "sink")), TEXT, sampling_rate=16000)
+def test_load_for_road_is_lateral(english):
+    result = english.assess(say("the load is long"), "the road is long", sampling_rate=16000)
     (wrong,) = (p for p in result.phonemes if p.verdict != "correct")
-    assert (wrong.expected, wrong.heard, wrong.word) == ("th", "s", 1)
-    assert ("dental", 1, 0) in [(d.name, d.expected, d.heard) for d in wrong.attributes]
+    assert (wrong.expected, wrong.heard, wrong.word) == ("r", "l", 1)
+    assert ("lateral", 0, 1) in [(d.name, d.expected, d.heard) for d in wrong.attributes]
 
 
 def test_silence_another_text_and_half_the_text_score_low(english, speech):

@@ -66,7 +66,9 @@ def train_words(word_corpus, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def speller(train_words):
-    return train_words("words", "mfcc", "training.best_by=loss", steps=200)
+    return train_words(
+        "words", "mfcc", "training.best_by=loss", "training.learning_rate=0.01", steps=400
+    )
 
 
 @pytest.fixture(scope="session")
