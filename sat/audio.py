@@ -37,7 +37,7 @@ AUDIO_SUFFIXES = frozenset(
 
 AudioSource: TypeAlias = str | os.PathLike[str] | bytes | Mapping[str, Any] | ArrayLike
 
-# %% ../nbs/audio.ipynb #a772b18f
+# %% ../nbs/audio.ipynb #6b442899
 @dataclass
 class _ArraySound:
     array: NDArray[Any]  # (samples, channels)
@@ -76,9 +76,9 @@ def _array_sound(values: Any, rate: Any, name: str) -> Sound:
 
 
 def _fields(source: AudioSource, sampling_rate: float | None) -> dict[str, Any]:
+    """Any source as a mapping with no empty entries, and with the `name` that errors use."""
     if not isinstance(sampling_rate, Real | None):
         raise InputError(f"The sampling rate is {sampling_rate!r}, which is not a number.")
-    """Any source as a mapping with no empty entries, and with the `name` that errors use."""
     if source is None:
         fields = {}
     elif isinstance(source, Mapping):

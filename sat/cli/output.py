@@ -108,7 +108,7 @@ def refuse_input(path: Path, inputs: Iterable[str | Path | None]) -> None:
     ):
         raise InputError(f"{path} is an input of this command. Give another --out.")
 
-# %% ../../nbs/cli/output.ipynb #90e20160
+# %% ../../nbs/cli/output.ipynb #075edacc
 @dataclass(frozen=True)
 class Output:
     """The `--format`, `--out` and `--overwrite` of a command, and files that it `reads`."""
@@ -169,12 +169,13 @@ class Output:
                     f"{self.out} can hold one recording, not {len(files)}: give --out a folder."
                 )
             # A table, JSON or CSV asked for by name is replaced, unless it may be part of a corpus.
-            parents = self.out.resolve().parents
+            target = self.out.resolve()
+            parents = target.parents
             in_corpus = any(
                 Path(p).resolve() in parents for s in inputs for p in {s, *re.split(r" *[+@] *", s)}
             )
             in_corpus |= any(
-                Path(f"{os.path.splitext(f)[0]}.txt").resolve() == self.out.resolve() for f in files
+                Path(f"{os.path.splitext(f)[0]}.txt").resolve() == target for f in files
             )
             replace = self.overwrite or (self.kind in _STREAMED and not in_corpus)
             if (first := next(only_results, None)) is not None:

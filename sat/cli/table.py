@@ -98,7 +98,7 @@ def check(
     print(f"{len(loaded.phonemes)} phonemes, {len(loaded.attributes)} attributes.")
     print("\n".join(_findings(loaded)) or "Every phoneme is distinct, and every attribute varies.")
 
-# %% ../../nbs/cli/table.ipynb #65f3e68e
+# %% ../../nbs/cli/table.ipynb #ed50ab66
 def _inventory(source: str, split: str | None, where: list[str] | None) -> list[str]:
     from sat.textfiles import read_text
 
@@ -115,17 +115,20 @@ def _inventory(source: str, split: str | None, where: list[str] | None) -> list[
     return symbols
 
 
+_DIGRAPHS = {"sh": "ʃ", "zh": "ʒ", "ch": "t͡ʃ", "th": "θ or tʰ", "dh": "ð or dʱ", "kh": "x or kʰ"}
+_DIGRAPHS |= {"ph": "pʰ", "gh": "ɣ", "ng": "ŋ or ŋɡ", "ny": "ɲ"}
+
+
 def _derived(symbols: list[str]) -> "PhoneTable":
     from sat.phonology.mapping import PhoneTable
     from sat.phonology.symbols import is_arpabet
 
     if is_arpabet(symbols) and any(len(symbol) > 1 for symbol in symbols):
         raise InputError("These symbols are ARPAbet, not IPA. The table `english` describes them.")
+    if spelled := [symbol for symbol in symbols if symbol in _DIGRAPHS]:
+        meant = "; ".join(f"{_DIGRAPHS[symbol]} for {symbol}" for symbol in spelled)
+        raise InputError(f"These look like spelling and not IPA. Write {meant}.")
     return PhoneTable.from_ipa(symbols)
-
-
-_DIGRAPHS = {"sh": "ʃ", "zh": "ʒ", "ch": "t͡ʃ", "th": "θ or tʰ", "dh": "ð or dʱ", "kh": "x or kʰ"}
-_DIGRAPHS |= {"ph": "pʰ", "gh": "ɣ", "ng": "ŋ or ŋɡ", "ny": "ɲ"}
 
 
 def derive(
@@ -142,9 +145,6 @@ def derive(
     """Build a table from IPA symbols."""
     symbols = [symbol for source in sources for symbol in _inventory(source, split, where)]
     table = _derived(list(dict.fromkeys(symbols)))
-    if spelled := [symbol for symbol in table.phonemes if symbol in _DIGRAPHS]:
-        meant = "; ".join(f"{_DIGRAPHS[symbol]} for {symbol}" for symbol in spelled)
-        raise InputError(f"These look like spelling and not IPA. Write {meant}.")
     for twins in table.twins():
         note(f"Cannot be told apart: {' '.join(twins)}")
     if out is None:
