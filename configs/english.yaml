@@ -16,6 +16,12 @@ datasets:
   synthetic:
     - {split: train, clips: 1200, mistakes: 0.12, nonwords: 0.15}
     - {split: train, clips: 2400, mistakes: 0.2, copies: 1}
+    - {split: train, clips: 700, swaps: th-s, mistakes: 0.6, copies: 1}
+    - split: train
+      clips: 1300
+      swaps: th-f, th-t, dh-z, dh-d, v-w, w-v, v-f, r-l, l-r, l-n, z-s, sh-s, ng-n, iy-ih, ih-iy, ae-eh, p-b, d-t, uh-uw, ch-sh
+      mistakes: 0.8
+      copies: 1
     - {split: validation, clips: 120, mistakes: 0.08, nonwords: 0.05}
   where: accuracy>=8  # of the learners' sentences, those said well
   label_with: facebook/wav2vec2-base-960h, openai/whisper-base

@@ -30,7 +30,7 @@ from .settings import LISTED, LOWERED, Names, Settings, Share, key
 from .textfiles import read_text
 from .word_settings import Triplet, Words
 
-# %% ../nbs/config.ipynb #7578e037
+# %% ../nbs/config.ipynb #12e8be65
 class Synthetic(Settings):
     """Speech to synthesise, with exact labels."""
 
@@ -39,6 +39,7 @@ class Synthetic(Settings):
     clips: PositiveInt = key(100, "How many sentences.")
     mistakes: Share = key(0.0, "The share of phonemes said as a near neighbour, or dropped.")
     nonwords: Share = key(0.0, "The share of words replaced by made-up ones.")
+    swaps: Names = key([], "Such as `th-s`: phrases with one of these, made in `mistakes` of them.")
     copies: NonNegativeInt | None = key(None, "Its own `preprocessor.augment_copies`.")
 
 

@@ -28,7 +28,7 @@ from .progress import note
 from .runtime import map_clips
 from .textfiles import read_records, write_csv
 
-# %% ../nbs/splits.ipynb #2f96bed6
+# %% ../nbs/splits.ipynb #80f322f3
 COPIES = "_augment_copies"  # a column
 _VERSION = 1  # raise it when synthesis changes, so that cached corpora are made again
 
@@ -39,7 +39,7 @@ def row_copies(rows: Dataset, usual: int) -> list[int]:
 
 
 def _synthetic_rows(wanted: Synthetic, texts: Sequence[str], seed: int) -> list[dict[str, str]]:
-    spoken = wanted.model_dump(exclude={"copies"})
+    spoken = wanted.model_dump(exclude={"copies"} if wanted.swaps else {"copies", "swaps"})
     name = fingerprint(_VERSION, spoken, texts, seed)
     folder = cache_folder("synthetic") / name
     if not folder.exists():

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['ESPEAK', 'sentence', 'synthesize_corpus']
 
-# %% ../../nbs/synthesis/corpus.ipynb #18d9718e
+# %% ../../nbs/synthesis/corpus.ipynb #5b3bc343
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -17,12 +17,12 @@ from numpy.random import Generator
 from ..audio import save_audio
 from ..errors import InputError
 from ..paths import asset, whole_folder
-from ..phonology.g2p import pronounce
+from ..phonology.g2p import Word, pronounce
 from ..phonology.lexicon import Pronunciation
 from ..phonology.symbols import unstressed
 from ..progress import track
 from .made_up_words import say_made_up_words
-from .mistakes import mispronounce, nonword
+from .mistakes import mispronounce, nonword, read_swap, with_swap
 from .voices import Voice
 from ..textfiles import read_lines, write_csv
 
@@ -48,12 +48,30 @@ def sentence(rng: Generator) -> str:
     kinds = rng.choice(_PATTERNS).split()
     return " ".join(rng.choice(_everyday_words()[kind]) for kind in kinds)
 
-# %% ../../nbs/synthesis/corpus.ipynb #891d5d94
+# %% ../../nbs/synthesis/corpus.ipynb #d3919554
 ESPEAK = "espeak-"  # and a language's code: the name of a voice that says made-up words
 
 
 def _spelled(words: Iterable[Pronunciation]) -> str:
     return " ".join(unstressed(symbol) for word in words for symbol in word)
+
+
+def _phrases(texts: Sequence[str], swaps: Sequence[str]) -> dict[str, list[tuple[list[Word], int]]]:
+    """For each swap, the sentences that hold its phoneme, each with the place of such a word."""
+    if not swaps:
+        return {}
+    rng = np.random.default_rng(0)
+    sentences = [pronounce(t, stress=True) for t in [*texts, *(sentence(rng) for _ in range(300))]]
+    places = [(words, place) for words in sentences for place in range(len(words))]
+    found = {}
+    for pair in swaps:
+        meant = read_swap(pair)[0]
+        found[pair] = [
+            (w, n) for w, n in places if meant in map(unstressed, w[n].pronunciations[0])
+        ]
+        if not found[pair]:
+            raise InputError(f"No sentence has the phoneme {meant}, so {pair} cannot be said.")
+    return found
 
 
 def synthesize_corpus(
@@ -64,6 +82,7 @@ def synthesize_corpus(
     texts: Sequence[str] = (),
     mistakes: float = 0.0,
     nonwords: float = 0.0,
+    swaps: Sequence[str] = (),
     split: str = "train",
     seed: int | Sequence[int] = 0,
     mapper: Callable[..., Iterator[Any]] = map,
@@ -74,20 +93,35 @@ def synthesize_corpus(
     speakers = {name: Voice(name) for name in voices if not name.startswith(ESPEAK)}
     seeds = np.random.SeedSequence(seed).spawn(clips)
 
-    def read_aloud(voice: Voice, rng: Generator) -> tuple[Any, dict[str, str]]:
+    phrases = _phrases(texts, swaps)
+
+    def swapped(rng: Generator) -> tuple[list[Word], list[Pronunciation]]:
+        pair = swaps[int(rng.integers(len(swaps)))]
+        words, place = phrases[pair][int(rng.integers(len(phrases[pair])))]
+        said = [word.pronunciations[0] for word in words]
+        if rng.random() < mistakes:
+            said[place] = with_swap(said[place], *read_swap(pair))
+        before, after = rng.integers(5, size=2) * (rng.random() < 0.85)
+        around = slice(max(0, place - before), place + 1 + after)
+        return words[around], said[around]
+
+    def at_random(rng: Generator) -> tuple[list[Word], list[Pronunciation]]:
         text = (
             texts[int(rng.integers(len(texts)))] if texts and rng.random() < 0.75 else sentence(rng)
         )
         words = pronounce(text, stress=True)[:14]
         meant = [word.pronunciations[0] for word in words]
-        said = [
+        return words, [
             nonword(rng) if rng.random() < nonwords else mispronounce(w, mistakes, rng)
             for w in meant
         ]
+
+    def read_aloud(voice: Voice, rng: Generator) -> tuple[Any, dict[str, str]]:
+        words, said = swapped(rng) if swaps else at_random(rng)
         return voice.say(said, rng), {
             "text": " ".join(word.text for word in words),
             "phonemes": _spelled(said),
-            "canonical": _spelled(meant),
+            "canonical": _spelled(word.pronunciations[0] for word in words),
         }
 
     def speak(number: int) -> dict[str, str]:
