@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Block', 'pad_frames', 'kept']
 
-# %% ../nbs/blocks.ipynb #eefa04ae
+# %% ../nbs/blocks.ipynb #f20fe9c6
 from collections.abc import Sequence
 
 import torch
@@ -13,7 +13,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-# %% ../nbs/blocks.ipynb #1b72df0a
+from .gpu import send
+
+# %% ../nbs/blocks.ipynb #2d7f7062
 class Block(nn.Module):
     """A residual convolution over three frames that are `reach` apart."""
 
@@ -34,10 +36,10 @@ class Block(nn.Module):
 
 
 def pad_frames(clips: Sequence[Tensor]) -> tuple[Tensor, Tensor, Tensor]:
-    """Clips of frames as one batch, its mask of real frames, and their counts."""
+    """Clips of frames as one batch, its mask of real frames, and their counts on the processor."""
     batch = pad_sequence(list(clips), batch_first=True)
-    lengths = torch.tensor([len(clip) for clip in clips], device=batch.device)
-    return batch, torch.arange(batch.shape[1], device=batch.device) < lengths[:, None], lengths
+    lengths = torch.tensor([len(clip) for clip in clips])
+    return batch, send(torch.arange(batch.shape[1]) < lengths[:, None], batch), lengths
 
 
 def kept(frames: Tensor, dropout: float) -> Tensor:

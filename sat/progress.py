@@ -5,18 +5,20 @@
 # %% auto #0
 __all__ = ['Item', 'draws_bars', 'track', 'note', 'counted_clips']
 
-# %% ../nbs/progress.ipynb #d246c8c5
+# %% ../nbs/progress.ipynb #a87cb71e
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TypeVar
 
-# %% ../nbs/progress.ipynb #2c7f1fe9
+from .processes import rank, world
+
+# %% ../nbs/progress.ipynb #178c59be
 Item = TypeVar("Item")
 
 
 def draws_bars() -> bool:
     """Whether someone is watching: bars are for a terminal or a notebook, not for a log."""
-    return sys.stderr.isatty() or "ipykernel" in sys.modules
+    return not rank() and (sys.stderr.isatty() or "ipykernel" in sys.modules)
 
 
 def track(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:
@@ -30,7 +32,8 @@ def track(items: Iterable[Item], description: str, total: int | None = None) -> 
 
 def note(message: str) -> None:
     """Tell the user something that is not a result."""
-    print(message, file=sys.stderr, flush=True)
+    if not rank() or world() == 1:  # what all processes would say, the first says
+        print(message, file=sys.stderr, flush=True)
 
 
 def counted_clips(reasons: Mapping[str, int]) -> str:

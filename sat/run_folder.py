@@ -5,10 +5,10 @@
 # %% auto #0
 __all__ = ['RunFolder']
 
-# %% ../nbs/run_folder.ipynb #48b65ce6
+# %% ../nbs/run_folder.ipynb #def4db47
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from importlib.metadata import version
 from typing import Any
 
@@ -18,8 +18,9 @@ from .config import Config
 from .errors import InputError
 from .model_folder import FORMAT_VERSION, read_json, write_json
 from .paths import expand
+from .processes import once
 
-# %% ../nbs/run_folder.ipynb #854539a1
+# %% ../nbs/run_folder.ipynb #07e91bc4
 _PACKAGES = ("sat-speech", "torch", "transformers", "datasets", "numpy", "numba", "onnxruntime")
 _FREE_TO_CHANGE = (
     "description",
@@ -83,17 +84,20 @@ class RunFolder:
     @contextmanager
     def open(self, data: str) -> Iterator[None]:
         """Hold the folder for a run on data with this fingerprint, clearing an earlier run."""
+        with ExitStack() as held:
+            once(lambda: self._take(data, held))
+            yield
+
+    def _take(self, data: str, held: ExitStack) -> None:
         self.path.mkdir(parents=True, exist_ok=True)
         try:
-            lock = FileLock(self.path / ".lock").acquire(timeout=0)
+            held.enter_context(FileLock(self.path / ".lock").acquire(timeout=0))
         except Timeout:
             raise InputError(f"Another run is training in {self.path}.") from None
-        with lock:
-            if not self.resumes:
-                self._start(data)
-            elif read_json(self.path / "run.json")["data"] != data:
-                self._refuse("its clips, labels or table have changed")
-            yield
+        if not self.resumes:
+            self._start(data)
+        elif read_json(self.path / "run.json")["data"] != data:
+            self._refuse("its clips, labels or table have changed")
 
     def _start(self, data: str) -> None:
         for folder in (

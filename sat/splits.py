@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['COPIES', 'Piece', 'row_copies', 'config_corpus', 'Splits', 'load_splits']
 
-# %% ../nbs/splits.ipynb #5a82847b
+# %% ../nbs/splits.ipynb #0031d01f
 import tempfile
 import textwrap
 from collections.abc import Sequence
@@ -24,11 +24,12 @@ from .errors import InputError, suggest
 from .model_folder import fingerprint
 from .paths import cache_folder
 from .phonology.phones_of_text import narrow_arabic, phones_of_text
+from .processes import once
 from .progress import note
 from .runtime import map_clips
 from .textfiles import read_records, write_csv
 
-# %% ../nbs/splits.ipynb #80f322f3
+# %% ../nbs/splits.ipynb #26f4ad2e
 COPIES = "_augment_copies"  # a column
 _VERSION = 1  # raise it when synthesis changes, so that cached corpora are made again
 
@@ -42,12 +43,15 @@ def _synthetic_rows(wanted: Synthetic, texts: Sequence[str], seed: int) -> list[
     spoken = wanted.model_dump(exclude={"copies"} if wanted.swaps else {"copies", "swaps"})
     name = fingerprint(_VERSION, spoken, texts, seed)
     folder = cache_folder("synthetic") / name
-    if not folder.exists():
+
+    def synthesize() -> None:
         from sat.synthesis.corpus import synthesize_corpus
 
         voices = textwrap.shorten(", ".join(wanted.voices), 40, placeholder=" ...")
         note(f"Synthesising {wanted.clips} sentences for {wanted.split} ({voices})")
         synthesize_corpus(folder, texts=texts, seed=list(name.encode()), mapper=map_clips, **spoken)
+
+    once(lambda: folder.exists() or synthesize())
     rows = read_records(folder / "metadata.csv")
     copies = {} if wanted.copies is None else {COPIES: str(wanted.copies)}
     return [row | copies | {"file_name": str(folder / row["file_name"])} for row in rows]

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Batches', 'last_checkpoint', 'Lesson', 'fit']
 
-# %% ../nbs/training.ipynb #c2887e45
+# %% ../nbs/training.ipynb #b21ac65c
 import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -24,10 +24,11 @@ from transformers.integrations import TensorBoardCallback
 from .config import Training
 from .errors import InputError
 from .model_folder import read_json
+from .processes import gather, once, rank, world
 from .progress import draws_bars, note
 from .runtime import has_bf16, has_gpu
 
-# %% ../nbs/training.ipynb #afd1dacf
+# %% ../nbs/training.ipynb #4ab45a4a
 class Batches(torch.utils.data.Dataset[dict[str, Any]]):
     """A dataset whose items are whole batches. `collate` makes one from clip numbers."""
 
@@ -44,6 +45,11 @@ class Batches(torch.utils.data.Dataset[dict[str, Any]]):
             if held and (held == size if size else (held + 1) * longest > settings.batch_seconds):
                 self.cuts.append(index)
         self.cuts.append(len(seconds))
+        while len(self) % (world() * settings.gradient_accumulation_steps) and len(self) < len(
+            seconds
+        ):
+            largest = int(np.diff(self.cuts).argmax())
+            self.cuts.insert(largest + 1, sum(self.cuts[largest : largest + 2]) // 2)
         self.shuffle(0)
 
     def shuffle(self, epoch: int) -> None:
@@ -70,7 +76,7 @@ def last_checkpoint(folder: Path) -> Path | None:
             shutil.rmtree(checkpoint)
     return None
 
-# %% ../nbs/training.ipynb #9dd07988
+# %% ../nbs/training.ipynb #fc7d5895
 @dataclass(frozen=True)
 class Lesson:
     """What a task hands to the loop."""
@@ -81,11 +87,25 @@ class Lesson:
     workers: int = 0
 
 
+_DIVERGED = "The loss is no longer finite: lower training.learning_rate."
+
+
 class _Trainer(Trainer):
+    batches_done = (0, 0)  # the step, and this process's batches in it
+
+    def _seed_batch(self) -> None:
+        """Draw a batch's dropout from its place in the step, whichever process it fell to."""
+        step, done = self.state.global_step, self.batches_done[1]
+        done *= step == self.batches_done[0]
+        self.batches_done = step, done + 1
+        torch.manual_seed(hash((self.args.seed, step, done * world() + rank())) % 2**63)
+
     def compute_loss(self, model: nn.Module, inputs: dict[str, Any], **_: Any) -> Tensor:
+        if world() * self.args.gradient_accumulation_steps > 1:
+            self._seed_batch()
         loss = model(**inputs)["loss"]
         if loss.device.type == "cpu" and not loss.isfinite():
-            raise InputError("The loss is no longer finite: lower training.learning_rate.")
+            raise InputError(_DIVERGED)
         return loss
 
     def prediction_step(
@@ -141,6 +161,10 @@ class _Progress(TrainerCallback):
     def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         self.bar.update()
 
+    def on_log(self, args: Any, state: Any, control: Any, logs: Any, **_: Any) -> None:
+        if not np.isfinite(logs.get("loss", 0)):
+            raise InputError(_DIVERGED)
+
     def on_evaluate(self, args: Any, state: Any, control: Any, metrics: Any, **_: Any) -> None:
         names = {"eval_per": "PER", "eval_aer": "AER", "eval_error": "error"}
         rates = [f"{name} {metrics[key]:.1%}" for key, name in names.items() if key in metrics]
@@ -151,7 +175,7 @@ class _Progress(TrainerCallback):
     def on_train_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         self.bar.close()
 
-# %% ../nbs/training.ipynb #93902790
+# %% ../nbs/training.ipynb #3bdd4659
 def _arguments(lesson: Lesson, settings: Training, folder: Path, validates: bool) -> Any:
     reduced = settings.precision != "float32"
     large = sum(weights.numel() for weights in lesson.network.parameters()) > 500_000
@@ -179,6 +203,9 @@ def _arguments(lesson: Lesson, settings: Training, folder: Path, validates: bool
         greater_is_better=False,
         dataloader_num_workers=lesson.workers if has_gpu() else 0,
         dataloader_pin_memory=has_gpu(),
+        accelerator_config={"non_blocking": has_gpu()},
+        logging_nan_inf_filter=False,  # it would fetch every step's loss from the GPU
+        ddp_backend="gloo" if world() > 1 and not has_gpu() else None,
         remove_unused_columns=False,
         disable_tqdm=True,
         report_to="none",
@@ -197,10 +224,12 @@ def fit(lesson: Lesson, settings: Training, folder: Path) -> list[dict[str, Any]
     The network is left with its best weights.
     """
     validates = lesson.validation is not None and settings.evaluation_strategy != "no"
-    checkpoint = last_checkpoint(folder)
+    checkpoint = once(lambda: last_checkpoint(folder))
     state = read_json(checkpoint / "trainer_state.json") if checkpoint else {}
     if not checkpoint or state["global_step"] < state["max_steps"]:
-        board = TensorBoardCallback(SummaryWriter(folder.parent / "tensorboard"))
+        board = TensorBoardCallback(
+            None if rank() else SummaryWriter(folder.parent / "tensorboard")
+        )
         trainer = _Trainer(
             lesson.network,
             _arguments(lesson, settings, folder, validates),
@@ -213,6 +242,7 @@ def fit(lesson: Lesson, settings: Training, folder: Path) -> list[dict[str, Any]
         trainer.model_accepts_loss_kwargs = False
         trainer.remove_callback(PrinterCallback)
         trainer.train(resume_from_checkpoint=checkpoint and str(checkpoint))
+        gather(lambda: None)  # wait until the first process has saved
         state = read_json(folder / f"checkpoint-{trainer.state.global_step}" / "trainer_state.json")
     best = settings.load_best_model_at_end and state["best_global_step"]
     load_model(

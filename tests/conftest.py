@@ -1,11 +1,27 @@
 import json
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
-import papermill
 import pytest
+import torch
 
 from sat.paths import asset
+
+if not torch.cuda.is_available():
+    os.environ["TRITON_INTERPRET"] = "1"
+
+
+@pytest.fixture(params=["numba", "triton"])
+def kernels(request, monkeypatch):
+    """Where to put tensors so that they meet these kernels, and whether those are only emulated."""
+    if request.param == "numba":
+        return SimpleNamespace(device="cpu", emulated=False)
+    pytest.importorskip("triton")
+    if torch.cuda.is_available():
+        return SimpleNamespace(device="cuda", emulated=False)
+    monkeypatch.setattr("sat.gpu.TRITON_DEVICES", ("cpu",))
+    return SimpleNamespace(device="cpu", emulated=True)
 
 
 @pytest.fixture(scope="session")
@@ -28,6 +44,8 @@ def seed_fixtures(corpora):
 @pytest.fixture
 def notebook(tmp_path):
     """Run an experiment notebook under papermill, and give its outputs as one text."""
+
+    import papermill
 
     def run(name, **parameters):
         source, out = asset("experiments", f"{name}.ipynb"), tmp_path / "out.ipynb"

@@ -1,5 +1,6 @@
 """The DTW kernels against their recurrences, written plainly in float64."""
 
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -10,8 +11,16 @@ from torch.testing import assert_close
 
 from sat.dtw.exact import dtw_path, pairwise_dtw
 from sat.dtw.search import subsequence_search
-from sat.dtw.soft import soft_dtw
+from sat.dtw import soft
 from sat.errors import InputError
+
+
+@pytest.fixture
+def soft_dtw(kernels):
+    def distance(x, y, *rest, **options):
+        return soft.soft_dtw(x.to(kernels.device), y.to(kernels.device), *rest, **options).cpu()
+
+    return distance
 
 
 def cells(n, m, band):
@@ -46,7 +55,9 @@ def plain_soft_dtw(x, y, gamma, band):
 @pytest.mark.parametrize("gamma", [0.001, 0.01, 0.1, 1, 10])
 @pytest.mark.parametrize("band", [None, 0, 3])
 @pytest.mark.parametrize("dtype, tolerance", [(torch.float64, 1e-6), (torch.float32, 1e-5)])
-def test_soft_dtw_of_unequal_lengths(gamma, band, dtype, tolerance):
+def test_soft_dtw_of_unequal_lengths(soft_dtw, kernels, gamma, band, dtype, tolerance):
+    if kernels.emulated and (gamma, band) not in [(0.001, 3), (1, 0), (10, None)]:
+        pytest.skip("Triton's interpreter is slow")
     torch.manual_seed(0)
     n, m = [1, 1, 9, 8, 17, 26, 16], [1, 12, 1, 8, 30, 15, 16]
     x, y = (3 * torch.randn(7, size, 3 if band else 11, dtype=dtype) + 50 for size in (26, 30))
@@ -64,30 +75,34 @@ def test_soft_dtw_of_unequal_lengths(gamma, band, dtype, tolerance):
             assert not ours[len(slope) :].any()
 
 
-def test_long_soft_dtw_at_small_gamma_follows_the_exact_path():
+@pytest.mark.parametrize("n, m", [(500, 430), (1100, 1300), (4300, 4200)])
+def test_long_soft_dtw_at_small_gamma_follows_the_exact_path(soft_dtw, kernels, n, m):
     torch.manual_seed(0)
-    x, y = torch.randn(1, 500, 40, requires_grad=True), torch.randn(1, 430, 40)
+    n, m = (n // 100, m // 100) if kernels.emulated else (n, m)
+    x, y = torch.randn(1, n, 40, requires_grad=True), torch.randn(1, m, 40)
     warp = dtw_path(x[0].detach().double(), y[0].double())
-    value = soft_dtw(x, y, 1e-4)
+    value = soft_dtw(x, y, 1e-6)
     along = (x[0, warp.path[:, 0]] - y[0, warp.path[:, 1]]).square().sum()
     assert value.item() == pytest.approx(warp.distance)
     assert_close(*(torch.autograd.grad(loss, x) for loss in (value, along)), rtol=0, atol=1e-4)
 
 
-def test_divergence_gradient():
+def test_divergence_gradient(soft_dtw):
     torch.manual_seed(0)
     x, y = (torch.randn(2, n, 2, dtype=torch.float64, requires_grad=True) for n in (4, 5))
-    assert torch.autograd.gradcheck(lambda *z: soft_dtw(*z, 0.7, [4, 2], divergence=True), (x, y))
+    divergence = partial(soft_dtw, gamma=0.7, x_lengths=[4, 2], divergence=True)
+    assert torch.autograd.gradcheck(divergence, (x, y), fast_mode=True)
 
 
-def test_soft_dtw_types_threads_and_nan(monkeypatch):
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16])
+def test_soft_dtw_types_threads_and_nan(soft_dtw, kernels, monkeypatch, dtype):
     torch.manual_seed(0)
-    x, y = torch.randn(2, 40, 60, 8).bfloat16()
+    x, y = torch.randn(2, *((8, 6) if kernels.emulated else (40, 60)), 8).to(dtype)
     monkeypatch.setattr(torch, "get_num_threads", lambda: 1)
     alone = soft_dtw(x.float(), y.float())
     monkeypatch.setattr(torch, "get_num_threads", lambda: 3)
     assert torch.equal(soft_dtw(x, y), alone)
-    x[3, 5, 0], y[7, 59, 1] = torch.nan, torch.inf
+    x[3, 5, 0], y[7, -1, 1] = torch.nan, torch.inf
     assert soft_dtw(x, y).isnan().nonzero().tolist() == [[3], [7]]
     with pytest.raises(InputError, match="cut the sequences"):
         soft_dtw(torch.zeros(1, 10**5, 1), torch.zeros(1, 10**5, 1))

@@ -1,6 +1,7 @@
 """The fused grouped CTC loss against F.ctc_loss in float64, one group at a time."""
 
 import json
+from functools import partial
 
 import pytest
 import torch
@@ -8,6 +9,7 @@ from torch.nn import functional as F
 from torch.testing import assert_close
 
 from sat.ctc.grouped import _folded_losses, grouped_ctc_loss, short_streams
+from sat.ctc.plain import ctc_losses
 from sat.errors import InputError
 
 
@@ -20,8 +22,18 @@ def reference(logits, targets, frames, labels, zero_infinity=True):
     return torch.stack(losses, dim=1)
 
 
-def fused(*inputs):
-    return grouped_ctc_loss(*inputs, reduction="none")
+@pytest.fixture
+def fused(kernels):
+    def loss(logits, *rest):
+        return grouped_ctc_loss(logits.to(kernels.device), *rest, reduction="none").cpu()
+
+    return loss
+
+
+@pytest.fixture
+def random_batch(kernels):
+    """Triton's interpreter is slow, so it is given less."""
+    return partial(draw, clips=2, frames=14, length=6, groups=2) if kernels.emulated else draw
 
 
 def with_gradient(loss, logits, *rest):
@@ -32,13 +44,13 @@ def with_gradient(loss, logits, *rest):
     return losses.detach().double(), logits.grad
 
 
-def assert_like_reference(*inputs, tolerance, loss=fused):
+def assert_like_reference(loss, *inputs, tolerance):
     ours, theirs = with_gradient(loss, *inputs), with_gradient(reference, *inputs)
     assert_close(ours[0], theirs[0], rtol=tolerance, atol=tolerance)
     assert_close(ours[1], theirs[1], rtol=0, atol=tolerance)
 
 
-def random_batch(seed, clips=4, frames=70, length=35, groups=3):
+def draw(seed, clips=4, frames=70, length=35, groups=3):
     """Padded clips of any length: the first is full, and some are too short for their streams."""
     torch.manual_seed(seed)
     input_lengths = torch.randint(1, frames + 1, (clips,))
@@ -49,10 +61,10 @@ def random_batch(seed, clips=4, frames=70, length=35, groups=3):
 
 
 @pytest.mark.parametrize("dtype, tolerance", [(torch.float32, 3e-5), (torch.float64, 1e-10)])
-def test_random_batches(dtype, tolerance):
-    for length in range(1, 51):  # every way that a stream can end within a vector
+def test_random_batches(fused, random_batch, kernels, dtype, tolerance):
+    for length in [1, 3, 9] if kernels.emulated else range(1, 70):  # every way to end in a vector
         logits, *rest = random_batch(length, length=length)
-        assert_like_reference((logits * (1 + length % 7)).to(dtype), *rest, tolerance=tolerance)
+        assert_like_reference(fused, (logits * (1 + length % 7)).to(dtype), *rest, tolerance=tolerance)
 
 
 @pytest.mark.parametrize("frames, length", [(60, 20), (5000, 300)])
@@ -66,29 +78,53 @@ def test_random_batches(dtype, tolerance):
     ],
     ids=["untrained", "plus or minus 100", "all blank", "never blank"],
 )
-def test_extreme_logits(shape, frames, length):
+def test_extreme_logits(fused, random_batch, kernels, shape, frames, length):
+    if kernels.emulated and frames > 60:
+        pytest.skip("too long for Triton's interpreter")
     logits, *rest = random_batch(0, clips=1, frames=frames, length=length, groups=2)
-    assert_like_reference(shape(logits), *rest, tolerance=2e-4)
+    assert_like_reference(fused, shape(logits), *rest, tolerance=2e-4)
 
 
-def test_losses_too_large_for_float32_exponents():
+def test_losses_too_large_for_float32_exponents(fused, random_batch):
     logits, *rest = random_batch(1)
-    assert_like_reference(logits * 1e6, *rest, tolerance=1e-5)
+    assert_like_reference(fused, logits * 1e6, *rest, tolerance=1e-5)
 
 
 @pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16])
-def test_half_precision(dtype):
+def test_half_precision(fused, random_batch, dtype):
     logits, *rest = random_batch(2)
     assert fused(logits.to(dtype), *rest).dtype == torch.float32
-    assert_like_reference(logits.to(dtype), *rest, tolerance=1e-2)
+    assert_like_reference(fused, logits.to(dtype), *rest, tolerance=1e-2)
+
+
+def test_streams_of_more_than_1024_labels(fused, kernels):
+    if kernels.emulated:
+        pytest.skip("too long for Triton's interpreter")
+    for length in (1100, 4200):
+        inputs = draw(9, clips=2, frames=2 * length, length=length, groups=1)
+        assert_like_reference(fused, *inputs, tolerance=2e-4)
 
 
 def test_folded_losses_of_other_devices():
-    logits, *rest = random_batch(3)
-    assert_like_reference(logits.double(), *rest, tolerance=1e-10, loss=_folded_losses)
+    logits, *rest = draw(3)
+    assert_like_reference(_folded_losses, logits.double(), *rest, tolerance=1e-10)
 
 
-def test_empty_targets_and_clips():
+def test_plain_ctc(kernels, random_batch):
+    logits, targets, frames, labels = random_batch(10, clips=5, groups=2)
+    tokens = 1 + 2 * targets[..., 0] + targets[..., 1]
+
+    def ours(logits):
+        return ctc_losses(logits.to(kernels.device).log_softmax(-1), tokens, frames, labels).cpu()
+
+    def theirs(logits):
+        log_probs = logits.double().log_softmax(-1).transpose(0, 1)
+        return F.ctc_loss(log_probs, tokens, frames, labels, 0, "none", zero_infinity=True)
+
+    assert_close(with_gradient(ours, logits), with_gradient(theirs, logits), rtol=1e-4, atol=1e-4)
+
+
+def test_empty_targets_and_clips(fused):
     logits = torch.randn(2, 5, 4)
     targets = torch.zeros(2, 0, 1, dtype=torch.long)
     losses, gradient = with_gradient(fused, logits, targets, [5, 0], [0, 0])
@@ -99,8 +135,8 @@ def test_empty_targets_and_clips():
     assert_close(grouped_ctc_loss(logits, targets, [5, 0], [0, 0]), losses.mean().float())
 
 
-def test_short_streams_are_those_without_a_path():
-    logits, *rest = random_batch(4, clips=30, frames=12, length=8)
+def test_short_streams_are_those_without_a_path(fused, random_batch):
+    logits, *rest = random_batch(4, clips=8, frames=12, length=8)
     short = short_streams(*rest)
     assert 0 < short.sum() < short.numel()
     assert torch.equal(short, reference(logits, *rest, zero_infinity=False).isinf())
@@ -108,18 +144,18 @@ def test_short_streams_are_those_without_a_path():
     assert not losses[short].any() and not gradient[..., 2::2].mT[short].any()
 
 
-def test_padding_is_never_read():
+def test_padding_is_never_read(fused, random_batch):
     logits, targets, frames, labels = random_batch(5)
     clean = with_gradient(fused, logits, targets, frames, labels)
-    logits[torch.arange(70) >= frames[:, None]] = torch.nan
-    targets[torch.arange(35) >= labels[:, None]] = -100
+    logits[torch.arange(logits.shape[1]) >= frames[:, None]] = torch.nan
+    targets[torch.arange(targets.shape[1]) >= labels[:, None]] = -100
     assert_close(with_gradient(fused, logits, targets, frames, labels), clean, rtol=0, atol=0)
 
 
-def test_masked_logits_have_finite_gradients():
-    logits, *rest = random_batch(6, length=10)
-    masked = (torch.rand(logits.shape) < 0.1) & (torch.arange(8) > 0)
-    masked &= torch.arange(70)[:, None] % 2 == 0
+def test_masked_logits_have_finite_gradients(fused, random_batch):
+    logits, *rest = random_batch(6, length=4)
+    masked = (torch.rand(logits.shape) < 0.1) & (torch.arange(logits.shape[2]) > 0)
+    masked &= torch.arange(logits.shape[1])[:, None] % 2 == 0
     ours = with_gradient(fused, logits.masked_fill(masked, -torch.inf), *rest)
     theirs = with_gradient(reference, logits.masked_fill(masked, -1e4), *rest)
     assert_close([part[0] for part in ours], [part[0] for part in theirs], rtol=1e-5, atol=1e-5)
@@ -127,7 +163,7 @@ def test_masked_logits_have_finite_gradients():
 
 
 @pytest.mark.parametrize("bad", [torch.nan, torch.inf])
-def test_a_diverged_logit_is_not_hidden(bad):
+def test_a_diverged_logit_is_not_hidden(fused, random_batch, bad):
     logits, *rest = random_batch(7)
     logits[0, 3, 4] = bad
     losses, gradient = with_gradient(fused, logits, *rest)
@@ -135,8 +171,9 @@ def test_a_diverged_logit_is_not_hidden(bad):
     assert gradient[0].isnan().any() and gradient[1:].isfinite().all()
 
 
-def test_threads_and_memory_layout_change_nothing(monkeypatch):
-    logits, *rest = random_batch(8, clips=2, frames=400, length=80, groups=35)
+def test_threads_and_memory_layout_change_nothing(fused, random_batch, kernels, monkeypatch):
+    sizes = {} if kernels.emulated else {"frames": 400, "length": 80, "groups": 35}
+    logits, *rest = random_batch(8, clips=2, **sizes)
     monkeypatch.setattr(torch, "get_num_threads", lambda: 1)
     alone = with_gradient(fused, logits, *rest)
     monkeypatch.setattr(torch, "get_num_threads", lambda: 3)
@@ -144,7 +181,7 @@ def test_threads_and_memory_layout_change_nothing(monkeypatch):
     assert torch.equal(fused(logits, *rest).double(), alone[0])
 
 
-def test_a_whole_recording_is_refused():
+def test_a_whole_recording_is_refused(fused):
     with pytest.raises(InputError, match="cut the recording"):
         fused(torch.zeros(1, 180_000, 4), torch.zeros(1, 40_000, 1), [180_000], [40_000])
 

@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['main']
 
-# %% ../../nbs/cli/main.ipynb #7240443d
+# %% ../../nbs/cli/main.ipynb #f2dd7866
 import io
+import os
 import sys
 from collections.abc import Callable, Sequence
 from typing import Annotated
@@ -16,6 +17,7 @@ from typer.main import get_command
 
 from . import assess, corpus, legacy, runs, speech, table, words
 from ..errors import InputError
+from ..processes import rank
 from ..progress import note
 
 # %% ../../nbs/cli/main.ipynb #ec17d201
@@ -65,9 +67,11 @@ def _app() -> Typer:
         )
     return app
 
-# %% ../../nbs/cli/main.ipynb #ea33389f
+# %% ../../nbs/cli/main.ipynb #927cd172
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run `sat` with these arguments, or with the command line's; return the exit status."""
+    if rank():
+        sys.stdout = open(os.devnull, "w")  # the first process prints for all
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # IPA, whatever the locale
     try:

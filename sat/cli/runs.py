@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['init', 'train', 'evaluate']
 
-# %% ../../nbs/cli/runs.ipynb #1465f77b
+# %% ../../nbs/cli/runs.ipynb #33414195
 import shutil
 from pathlib import Path
 from typing import Annotated, Literal
@@ -14,6 +14,7 @@ from typer import Argument, BadParameter, Option
 
 from . import options as o
 from .output import json_line, refuse_input
+from ..processes import rank
 from ..progress import note
 
 # %% ../../nbs/cli/runs.ipynb #68af8673
@@ -61,7 +62,7 @@ def train(
     run = experiment.train(config, overrides or (), resume=resume, overwrite=overwrite)
     print(json_line(run.metrics) if format == "json" else run)
 
-# %% ../../nbs/cli/runs.ipynb #0147b993
+# %% ../../nbs/cli/runs.ipynb #8ef17392
 def evaluate(
     corpus: o.Corpus,
     model: o.LanguageModel = None,
@@ -118,7 +119,7 @@ def evaluate(
         inventory_by=inventory_by,
     )
     print(json_line(evaluation.metrics) if format == "json" else evaluation)
-    if out:
+    if out and not rank():
         if out.suffix.lower() == ".html":
             text = report_html(f"{model} on {corpus}", evaluation.sections())
         else:

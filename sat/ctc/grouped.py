@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MOST_CELLS', 'short_streams', 'grouped_ctc_loss']
 
-# %% ../../nbs/ctc/grouped.ipynb #7b6d1eb1
+# %% ../../nbs/ctc/grouped.ipynb #4259eeea
 import math
 from typing import Any, Literal
 
@@ -18,6 +18,7 @@ from torch.nn import functional as F
 
 from .decoders import group_count
 from ..errors import InputError, suggest
+from ..gpu import runs_triton, send
 from sat.lanes import (
     NEVER,
     VECTOR_BYTES,
@@ -187,7 +188,7 @@ def _run_streams(
             if slopes.shape[2]:
                 _backward(probs, stream, length, alpha, likelihood, slopes[clip, group, :frames])
 
-# %% ../../nbs/ctc/grouped.ipynb #b062ec9f
+# %% ../../nbs/ctc/grouped.ipynb #bb8264a4
 _EXACT_IN_FLOAT32 = 2.0**22  # beyond this loss, float32 no longer holds every exponent
 
 
@@ -199,6 +200,12 @@ class _FusedLosses(torch.autograd.Function):
         batch, _, groups = targets.shape
         losses = logits.new_zeros(batch, groups)
         slopes = logits.new_zeros(batch, groups, logits.shape[1] * ctx.needs_input_grad[0], 2)
+        ctx.save_for_backward(slopes)
+        if runs_triton(logits, targets.shape[1] + 1):
+            from sat.ctc.triton_kernel import run_streams
+
+            run_streams(logits, targets, torch.stack([frames, labels], 1), losses, slopes, True)
+            return losses
         tensors = logits, targets, frames, labels, losses, slopes
         arrays = [tensor.detach().contiguous().numpy() for tensor in tensors]
         on_threads(
@@ -207,7 +214,6 @@ class _FusedLosses(torch.autograd.Function):
             cells=groups * int(frames @ (labels + 16)),
             threads=torch.get_num_threads(),
         )
-        ctx.save_for_backward(slopes)
         return losses
 
     @staticmethod
@@ -220,23 +226,23 @@ class _FusedLosses(torch.autograd.Function):
 
 def _fused_losses(logits: Tensor, targets: Tensor, frames: Tensor, labels: Tensor) -> Tensor:
     losses = _FusedLosses.apply(logits, targets, frames, labels)
-    if logits.dtype == torch.float32 and (losses > _EXACT_IN_FLOAT32).any():
+    if logits.is_cpu and logits.dtype == torch.float32 and (losses > _EXACT_IN_FLOAT32).any():
         return _FusedLosses.apply(logits.double(), targets, frames, labels).float()
     return losses
 
-# %% ../../nbs/ctc/grouped.ipynb #3ae4df65
+# %% ../../nbs/ctc/grouped.ipynb #07a1682d
 def _folded_losses(logits: Tensor, targets: Tensor, frames: Tensor, labels: Tensor) -> Tensor:
     batch, _, groups = targets.shape
     real = _within(frames.to(logits.device), logits.shape[1])
     logits = logits.masked_fill(~real, 0).transpose(0, 1)
     triples = torch.broadcast_tensors(logits[..., :1], logits[..., 2::2], logits[..., 3::2])
     log_probs = torch.stack(triples, dim=-1).log_softmax(dim=-1).flatten(1, 2)
-    tokens = 2 - targets.transpose(1, 2).flatten(0, 1).long()
+    tokens = 2 - send(targets, logits).transpose(1, 2).flatten(0, 1).long()
     lengths = frames.repeat_interleave(groups), labels.repeat_interleave(groups)
     losses = F.ctc_loss(log_probs, tokens, *lengths, reduction="none", zero_infinity=True)
     return losses.view(batch, groups)
 
-# %% ../../nbs/ctc/grouped.ipynb #c12f95a4
+# %% ../../nbs/ctc/grouped.ipynb #1fcd63bf
 MOST_CELLS = 200_000_000  # frames times labels in one clip; ten minutes of speech
 
 
@@ -250,7 +256,7 @@ def grouped_ctc_loss(
     """CTC of `logits` (batch, frames, 2 + 2 * groups) for 0/1 `targets` (batch, length, groups)."""
     if reduction not in (reductions := ("mean", "sum", "none")):
         raise InputError(f"There is no reduction {reduction!r}. {suggest(reduction, reductions)}")
-    targets = torch.as_tensor(targets, device=logits.device)
+    targets = torch.as_tensor(targets, device="cpu")
     if logits.ndim != 3 or not logits.shape[0] or not logits.is_floating_point():
         raise InputError(
             f"Logits are {logits.dtype} of shape {tuple(logits.shape)}; "
@@ -269,15 +275,16 @@ def grouped_ctc_loss(
             f"{frames.max()} frames by {labels.max()} labels is more than {MOST_CELLS:,} cells; "
             "cut the recording into utterances."
         )
-    wrong = (targets != 0) & (targets != 1) & _within(labels.to(logits.device), targets.shape[1])
+    wrong = (targets != 0) & (targets != 1) & _within(labels, targets.shape[1])
     if wrong.any():
         raise InputError(
             f"The targets of clip {wrong.nonzero()[0, 0]} hold {targets[wrong][0]}; "
             "within target_lengths they must be 1 (present) or 0 (absent)."
         )
-    compute = _fused_losses if logits.device.type == "cpu" else _folded_losses
+    fused = logits.is_cpu or runs_triton(logits, targets.shape[1] + 1)
+    compute = _fused_losses if fused else _folded_losses
     precise = logits.to(torch.promote_types(logits.dtype, torch.float32))
     losses = compute(precise, (targets == 1).to(torch.uint8), frames, labels)
     if reduction == "mean":
-        return (losses.sum(dim=1) / labels.to(losses.device).clamp(min=1)).mean()
+        return (losses.sum(dim=1) / send(labels.clamp(min=1), losses)).mean()
     return losses.sum() if reduction == "sum" else losses

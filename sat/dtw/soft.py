@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['soft_dtw']
 
-# %% ../../nbs/dtw/soft.ipynb #b5b9892d
+# %% ../../nbs/dtw/soft.ipynb #12653843
 import math
 from typing import Any
 
@@ -17,6 +17,7 @@ from torch.autograd.function import once_differentiable
 
 from .costs import STRIP, Four, band_limits, check_grid, checked_band, fill_strip, tiled
 from ..errors import InputError
+from ..gpu import runs_triton
 from sat.lanes import (
     NEVER,
     VECTOR_BYTES,
@@ -218,7 +219,23 @@ class _SoftDtw(torch.autograd.Function):
         x_slopes, y_slopes = (torch.from_numpy(z.numpy() * scale) for z in ctx.saved_tensors)
         return x_slopes, y_slopes, None, None, None
 
-# %% ../../nbs/dtw/soft.ipynb #61031e99
+# %% ../../nbs/dtw/soft.ipynb #2598f502
+class _TritonSoftDtw(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, x: Tensor, y: Tensor, lengths: Tensor, gamma: float, band: int) -> Tensor:
+        from sat.dtw.triton_kernel import run_pairs
+
+        values, slopes = run_pairs(x, y, lengths, gamma, band, any(ctx.needs_input_grad))
+        ctx.save_for_backward(*slopes)
+        return values
+
+    @staticmethod
+    @once_differentiable
+    def backward(ctx: Any, weights: Tensor) -> tuple[Tensor | None, ...]:
+        scale = weights.to(ctx.saved_tensors[0].dtype)[:, None, None]
+        return *(slopes * scale for slopes in ctx.saved_tensors), None, None, None
+
+
 def _frame_counts(lengths: Lengths | None, name: str, padded: Tensor) -> Tensor:
     batch, frames, _ = padded.shape
     return checked_lengths([frames] * batch if lengths is None else lengths, name, batch, frames, 1)
@@ -245,12 +262,15 @@ def soft_dtw(
         raise InputError(f"gamma must be from 1e-12 to 1e12, not {gamma}; for 0 use exact DTW.")
     n, m = _frame_counts(x_lengths, "x_lengths", x), _frame_counts(y_lengths, "y_lengths", y)
     dtype = torch.float64 if torch.float64 in (x.dtype, y.dtype) else torch.float32
-    first, second = (x.to("cpu", dtype), n), (y.to("cpu", dtype), m)
+    first, second = (x.to(dtype), n), (y.to(x.device, dtype), m)
 
     def between(a: tuple[Tensor, Tensor], b: tuple[Tensor, Tensor]) -> Tensor:
         lengths = torch.stack([a[1], b[1]], dim=1)
         check_grid(*lengths[lengths.prod(dim=1).argmax()].tolist())
-        return _SoftDtw.apply(a[0], b[0], lengths, float(gamma), checked_band(band))
+        options = lengths, float(gamma), checked_band(band)
+        if runs_triton(x, min(a[0].shape[1], b[0].shape[1])):
+            return _TritonSoftDtw.apply(a[0], b[0], *options)
+        return _SoftDtw.apply(a[0].cpu(), b[0].cpu(), *options)
 
     values = between(first, second)
     if divergence:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['frames_needed', 'Example', 'Examples']
 
-# %% ../../nbs/phones/examples.ipynb #1238dfe1
+# %% ../../nbs/phones/examples.ipynb #48a3456a
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ from .blueprint import Blueprint
 from .labels import Labelled, unreadable
 from .network import Target
 from ..progress import track
-from ..runtime import map_clips
+from ..runtime import map_corpus
 from ..training import Batches
 
 # %% ../../nbs/phones/examples.ipynb #377f0f22
@@ -31,7 +31,7 @@ def frames_needed(values: np.ndarray[Any, Any]) -> Any:
     """The fewest frames for a sequence, or for each column of sequences."""
     return len(values) + (values[1:] == values[:-1]).sum(0)
 
-# %% ../../nbs/phones/examples.ipynb #b5b19b2b
+# %% ../../nbs/phones/examples.ipynb #798f5aae
 @dataclass(frozen=True, slots=True)
 class Example:
     """One copy of one row."""
@@ -54,7 +54,7 @@ class Examples:
         self.copies, self.left_out, self.short_streams = copies, Counter(data.left_out), 0
         self.items: list[Example] = []
         rows = range(len(data.rows))
-        for found in track(map_clips(self._read, rows), "Encoding", len(rows)):
+        for found in track(map_corpus(self._read, rows), "Encoding", len(rows)):
             if isinstance(found, str):
                 self.left_out[found] += 1
             elif not self._fits(found[0]):

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Way', 'PHONEME_WEIGHT', 'Target', 'Network']
 
-# %% ../../nbs/phones/network.ipynb #eb7a24c2
+# %% ../../nbs/phones/network.ipynb #d0a00385
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -14,14 +14,15 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
-from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from ..blocks import pad_frames
 from ..ctc.align import force_align
 from ..ctc.decoders import decode_streams, greedy
 from ..ctc.grouped import grouped_ctc_loss
+from ..ctc.plain import ctc_losses
 from ..encoder import CONVOLUTIONS, Encoder
+from ..gpu import send
 from ..metrics import edit_count
 from .head import Head
 
@@ -45,14 +46,12 @@ class Target:
             return self.usual
         return force_align(log_probs.detach().cpu().numpy(), self.parts).tokens.tolist()
 
-# %% ../../nbs/phones/network.ipynb #2a9807de
+# %% ../../nbs/phones/network.ipynb #e57ad671
 PHONEME_WEIGHT = 0.25  # for each attribute
 
 
 class Network(nn.Module):
     """Clips to a loss. The clips are samples, or frames of the `cached` layers of the encoder."""
-
-    values: Tensor
 
     def __init__(
         self,
@@ -68,7 +67,7 @@ class Network(nn.Module):
         self.head, self.encoder = head, encoder
         self.layers, self.cached, self.reduction = list(layers), list(cached), reduction
         rows = np.zeros((1, 0)) if matrix is None else np.pad(matrix, ((1, 0), (0, 0)))
-        self.register_buffer("values", torch.tensor(rows).long(), persistent=False)
+        self.values = torch.tensor(rows).long()  # no buffer, so that it stays on the processor
 
     def _frames(self, clips: Sequence[Tensor]) -> tuple[Tensor, Tensor, Tensor]:
         if self.encoder and not self.cached:
@@ -96,12 +95,15 @@ class Network(nn.Module):
         frames, mask, lengths = self._frames(clips)
         outputs = self.head(frames, mask)
         log_probs, counts = outputs["phonemes"].float().log_softmax(-1), lengths.tolist()
-        said = [t.heard(lp[:n]) for t, lp, n in zip(targets, log_probs, counts, strict=True)]
-        sizes = torch.tensor([len(tokens) for tokens in said], device=frames.device)
-        tokens = pad_sequence([torch.tensor([*t, 0]) for t in said], True).to(frames.device)
-        loss = functional.ctc_loss(
-            log_probs.transpose(0, 1), tokens, lengths, sizes, 0, self.reduction, True
-        )
+        said = [target.usual for target in targets]
+        if any(len(ways) > 1 for target in targets for ways in target.parts):
+            clip_frames = zip(targets, log_probs.detach().cpu(), counts, strict=True)
+            said = [target.heard(own[:count]) for target, own, count in clip_frames]
+        sizes = torch.tensor([len(tokens) for tokens in said])
+        tokens = pad_sequence([torch.tensor([*t, 0]) for t in said], True)
+        losses = ctc_losses(log_probs, tokens, lengths, sizes)
+        mean = self.reduction == "mean"
+        loss = (losses / send(sizes.clamp(min=1), losses)).mean() if mean else losses.sum()
         if "streams" in outputs:
             streams = outputs["streams"].float()
             loss = loss * max(1, PHONEME_WEIGHT * self.values.shape[1]) + grouped_ctc_loss(
@@ -109,7 +111,7 @@ class Network(nn.Module):
             )
         if self.training:
             return {"loss": loss}
-        weight = len(clips) if self.reduction == "mean" else 1
+        weight = len(clips) if mean else 1
         errors = self._errors(outputs, counts, said)
         return {"loss": loss, "counts": {"loss": (loss.item() * weight, len(clips)), **errors}}
 
@@ -117,7 +119,7 @@ class Network(nn.Module):
         self, outputs: dict[str, Tensor], lengths: list[int], said: list[list[int]]
     ) -> dict[str, tuple[float, int]]:
         phonemes = streams = 0
-        values, total = self.values.cpu().numpy(), sum(map(len, said))
+        values, total = self.values.numpy(), sum(map(len, said))
         for clip, (length, tokens) in enumerate(zip(lengths, said, strict=True)):
             logits = (
                 outputs["phonemes"][clip, :length].detach().float().log_softmax(-1).cpu().numpy()

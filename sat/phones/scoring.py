@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['config_fold', 'score_labelled', 'score_rows']
 
-# %% ../../nbs/phones/scoring.ipynb #80e44962
+# %% ../../nbs/phones/scoring.ipynb #02df8ddf
 from collections import Counter
 from typing import Any
 
@@ -22,10 +22,10 @@ from ..phonology.halabi import postprocess
 from ..phonology.mapping import PhoneTable
 from ..phonology.timit import lee_hon as fold_lee_hon
 from ..progress import track
-from ..runtime import map_clips
+from ..runtime import map_corpus
 from ..textfiles import FilePath
 
-# %% ../../nbs/phones/scoring.ipynb #4bd33a43
+# %% ../../nbs/phones/scoring.ipynb #95cbeac2
 def config_fold(config: Config) -> Fold:
     """What `ignore_symbols` and `postprocess` do to references and results alike."""
 
@@ -39,7 +39,7 @@ def config_fold(config: Config) -> Fold:
 def score_labelled(model: Recognizer, data: Labelled, fold: Fold | None = None) -> PhoneEvaluation:
     """Listen to each row and compare with its label."""
     data = data.readable()
-    frames = map_clips(lambda row: model.listen(row["audio"]), data.rows.select_columns("audio"))
+    frames = map_corpus(lambda row: model.listen(row["audio"]), data.rows.select_columns("audio"))
     heard = track(frames, "Scoring", len(data.rows))
     labels = map(usual, data.labels)
     return evaluate_recognizer(model, data.rows, labels, heard, fold=fold, left_out=data.left_out)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['PhoneTask', 'config_labeller']
 
-# %% ../../nbs/phones/task.ipynb #c79a53a3
+# %% ../../nbs/phones/task.ipynb #3727330c
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -35,12 +35,13 @@ from .recognizer import Recognizer
 from .results import with_columns, write_results
 from .saving import save_recognizer
 from .scoring import config_fold, score_labelled
+from ..processes import once
 from ..progress import counted_clips, note
 from ..splits import Splits, load_splits, row_copies
 from ..task import Evaluation
 from ..training import Lesson
 
-# %% ../../nbs/phones/task.ipynb #89f5152f
+# %% ../../nbs/phones/task.ipynb #db0af9ec
 class PhoneTask:
     """See `Task`."""
 
@@ -81,7 +82,8 @@ class PhoneTask:
             for index, seconds in enumerate(column(rows, "duration"))
             if not texts[index] and not phonemes[index] and 0.5 < (seconds or 0) < longest
         ]
-        written = model_texts(column(rows.select(blank), "audio"), self.config.datasets.label_with)
+        clips = column(rows.select(blank), "audio")
+        written = once(lambda: model_texts(clips, self.config.datasets.label_with))
         for index, text in zip(blank, written, strict=True):
             texts[index] = text
         agreed = sum(map(bool, written))

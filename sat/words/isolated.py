@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SEEN_CLIPS', 'CODEBOOK_CLIPS', 'SpellingLoss', 'IsolatedWordTask', 'word_corpus']
 
-# %% ../../nbs/words/isolated.ipynb #def76818
+# %% ../../nbs/words/isolated.ipynb #364027a6
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from itertools import pairwise
@@ -15,12 +15,14 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
 
 from ..config import Config
 from ..corpus.load import load_corpus
 from ..corpus.select import take_splits
+from ..ctc.plain import ctc_losses
 from ..errors import InputError
+from ..gpu import send
 from ..model_folder import fingerprint, read_json, write_json
 from ..pages import Section
 from ..progress import note
@@ -37,7 +39,7 @@ from .recognizer import WordRecognizer
 from .variation import stretched
 from .vocabulary import Calibration, Decoded, Vocabulary
 
-# %% ../../nbs/words/isolated.ipynb #f8ebefce
+# %% ../../nbs/words/isolated.ipynb #2b82c058
 class SpellingLoss(nn.Module):
     """Clips and their words to the CTC loss and, in validation, to each decoder's count."""
 
@@ -57,12 +59,9 @@ class SpellingLoss(nn.Module):
         log_probs, lengths = self.network(clips)
         known = np.array([word in self.trained for word in words])
         targets = [self.spellings[word] if word in self.trained else [1] for word in words]
-        sizes = torch.tensor(list(map(len, targets)), device=lengths.device)
-        tokens = torch.tensor([token for target in targets for token in target]).to(sizes)
-        losses = functional.ctc_loss(
-            log_probs.transpose(0, 1), tokens, lengths, sizes, 0, "none", True
-        )
-        losses = losses / sizes
+        sizes = torch.tensor(list(map(len, targets)))
+        tokens = pad_sequence([torch.tensor(target) for target in targets], True)
+        losses = ctc_losses(log_probs, tokens, lengths, sizes) / send(sizes, log_probs)
         if self.training:
             return {"loss": losses.mean()}
         decoded, said = self.decode(log_probs, lengths), np.array(words)

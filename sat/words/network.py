@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SIMILAR_LABELS', 'Recurrent', 'SpectralInlet', 'WordNetwork', 'ClipNetwork']
 
-# %% ../../nbs/words/network.ipynb #d37cacbe
+# %% ../../nbs/words/network.ipynb #abbba9d6
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -18,10 +18,11 @@ from torch.nn import functional
 from ..blocks import Block, kept, pad_frames
 from ..errors import InputError
 from ..features import MEL_BANDS
+from ..gpu import send
 from .design import WordDesign
 from .variation import cosine_basis, recoloured, relabelled, unmasked
 
-# %% ../../nbs/words/network.ipynb #5755b32b
+# %% ../../nbs/words/network.ipynb #61673de5
 class Recurrent(nn.Module):
     """One LSTM layer of `units` in all, in one direction or both."""
 
@@ -35,11 +36,11 @@ class Recurrent(nn.Module):
         if len(self.ways) == 1:
             return ahead
         steps = torch.arange(hidden.shape[1], device=hidden.device)
-        order = ((lengths[:, None] - 1 - steps) % hidden.shape[1])[..., None]
+        order = ((send(lengths, hidden)[:, None] - 1 - steps) % hidden.shape[1])[..., None]
         back = self.ways[1](hidden.gather(1, order.expand_as(hidden)))[0]
         return torch.cat([ahead, back.gather(1, order.expand_as(back))], -1)
 
-# %% ../../nbs/words/network.ipynb #c0063a13
+# %% ../../nbs/words/network.ipynb #7f848c31
 class SpectralInlet(nn.Module):
     """Centred MFCCs (batch, frames, count) to `width` values for every `stride` frames."""
 
@@ -54,13 +55,13 @@ class SpectralInlet(nn.Module):
         self.project = nn.Linear(32 * MEL_BANDS // 8, width)
 
     def forward(self, mfccs: Tensor, real: Tensor) -> Tensor:
-        spectrum = mfccs @ cosine_basis(mfccs.shape[2]).T.to(mfccs) * real[..., None]
+        spectrum = mfccs @ send(cosine_basis(mfccs.shape[2]).T, mfccs).to(mfccs) * real[..., None]
         hidden = spectrum[..., None].permute(0, 3, 1, 2)  # channels last, which is faster
         for convolution, norm in zip(self.convolutions, self.norms, strict=True):
             hidden = norm(convolution(hidden)).relu() * real[:, None, :: self.stride, None]
         return self.project(hidden.permute(0, 2, 3, 1).flatten(2))
 
-# %% ../../nbs/words/network.ipynb #bdb519b0
+# %% ../../nbs/words/network.ipynb #690cbaaf
 SIMILAR_LABELS = 6
 
 
@@ -123,7 +124,9 @@ class WordNetwork(nn.Module):
         shown, stride = real[..., None], self.design.stride
         if self.training:
             span = max(1, 960 // self.design.front_end.step)  # 60 ms
-            shown = shown * unmasked(len(real), real.shape[1], self.time_mask, span).to(shown)
+            shown = (
+                shown * send(unmasked(len(real), real.shape[1], self.time_mask, span), shown).bool()
+            )
         if self.design.labels:
             if self.training:
                 frames = relabelled(frames, self.similar, self.label_noise)

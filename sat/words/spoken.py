@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Made', 'spelled', 'Spoken', 'refuse_options', 'file_name']
 
-# %% ../../nbs/words/spoken.ipynb #83aaa86c
+# %% ../../nbs/words/spoken.ipynb #4b3ed28d
 import os
 import unicodedata
 from collections import Counter
@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 from ..errors import InputError
 from ..progress import counted_clips, note, track
-from ..runtime import map_clips
+from ..runtime import map_corpus
 
 # %% ../../nbs/words/spoken.ipynb #8f056dd5
 def spelled(text: str | None) -> str:
@@ -22,7 +22,7 @@ def spelled(text: str | None) -> str:
     plain = " ".join(unicodedata.normalize("NFC", text or "").lower().replace("’", "'").split())
     return plain.strip(' .,!?"“”') or plain
 
-# %% ../../nbs/words/spoken.ipynb #557e8cdb
+# %% ../../nbs/words/spoken.ipynb #39f4f2e8
 Made = TypeVar("Made")
 
 
@@ -57,7 +57,7 @@ class Spoken:
                 note(f"Left out {self.files[number]}: {error}")
                 return "could not be read"
 
-        made = list(track(map_clips(attempt, range(len(self))), "Listening", len(self)))
+        made = list(track(map_corpus(attempt, range(len(self))), "Listening", len(self)))
         reasons = [each if isinstance(each, str) else None for each in made]
         return self.without(reasons), [each for each in made if not isinstance(each, str)]
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['BATCH_CLIPS', 'VALIDATION_CLIPS', 'THRESHOLD_CLIPS', 'mine', 'TripletLoss', 'GroupedBatches', 'TripletTask']
 
-# %% ../../nbs/words/triplet.ipynb #5153fda7
+# %% ../../nbs/words/triplet.ipynb #56bf7ce7
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -18,6 +18,7 @@ from torch import Tensor, nn
 from ..config import Config, Training
 from ..dtw.soft import soft_dtw
 from ..errors import InputError
+from ..gpu import send
 from ..pages import Section
 from ..progress import note
 from ..splits import load_splits
@@ -47,7 +48,7 @@ def mine(
     rivals = gaps.masked_fill(~other, torch.inf).topk(count, largest=False).indices
     return anchors, positives[anchors], rivals[anchors]
 
-# %% ../../nbs/words/triplet.ipynb #cad8b027
+# %% ../../nbs/words/triplet.ipynb #614bcc02
 def _unpadded(embedded: Tensor, lengths: Tensor) -> list[Any]:
     clips = zip(embedded.detach().cpu().numpy(), lengths.tolist(), strict=True)
     return [clip[:length] for clip, length in clips]
@@ -67,9 +68,9 @@ class TripletLoss(nn.Module):
         self, embedded: Tensor, lengths: Tensor, first: Tensor, second: Tensor
     ) -> Tensor:
         halved = embedded * 0.5**0.5  # so that squared distances are cosine distances
-        x, y = (halved.index_select(0, side.to(halved.device)) for side in (first, second))
+        x, y = (halved.index_select(0, send(side, halved)) for side in (first, second))
         sums = soft_dtw(x, y, self.settings.gamma, lengths[first], lengths[second])
-        return 2 * sums / (lengths[first] + lengths[second])
+        return 2 * sums / send(lengths[first] + lengths[second], sums)
 
     def forward(
         self, clips: Sequence[Tensor], words: Sequence[str], speakers: Sequence[str]
@@ -88,7 +89,8 @@ class TripletLoss(nn.Module):
             near, far = soft[:, :1], soft[:, 1:]
             loss = (near - far + settings.margin).relu().mean() + settings.pull * near.mean()
         if self.training and settings.naming:
-            logits = 8 * self.namer(embedded.sum(1) / lengths[:, None])  # means are short vectors
+            means = embedded.sum(1) / send(lengths, embedded)[:, None]
+            logits = 8 * self.namer(means)  # they are short vectors
             said = torch.tensor([self.numbers[each] for each in words], device=logits.device)
             loss = loss + settings.naming * nn.functional.cross_entropy(logits, said)
         if self.training:

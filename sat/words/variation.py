@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['stretched', 'unmasked', 'cosine_basis', 'recoloured', 'relabelled']
 
-# %% ../../nbs/words/variation.ipynb #53e03d0e
+# %% ../../nbs/words/variation.ipynb #87d25688
 from functools import cache
 
 import numpy as np
@@ -13,6 +13,7 @@ import torch
 from torch import Tensor
 
 from ..features import MEL_BANDS, cepstra
+from ..gpu import send
 
 # %% ../../nbs/words/variation.ipynb #f2f5ea21
 def _uniform(*shape: int) -> Tensor:
@@ -34,7 +35,7 @@ def unmasked(batch: int, frames: int, share: float, span: int) -> Tensor:
     starts = (torch.rand(batch, frames + span - 1) < share / span).float()
     return 1 - starts.unfold(1, span, 1).amax(-1, keepdim=True)
 
-# %% ../../nbs/words/variation.ipynb #889b7727
+# %% ../../nbs/words/variation.ipynb #ddbcfd37
 @cache
 def cosine_basis(count: int) -> Tensor:
     """(bands, count): from a log mel spectrum to MFCCs, and transposed, back."""
@@ -50,7 +51,7 @@ def recoloured(mfccs: Tensor) -> Tensor:
     heard = (bands - MEL_BANDS * torch.rand(batch, 1)).abs() > 5 * torch.rand(batch, 1)
     change = basis.T @ (warp * heard[:, None]) @ basis
     colour = 5 * torch.randn(batch, 1, count) / (1 + torch.arange(count) / 2)
-    return mfccs @ change.to(mfccs) + colour.to(mfccs)
+    return mfccs @ send(change, mfccs).to(mfccs) + send(colour, mfccs).to(mfccs)
 
 # %% ../../nbs/words/variation.ipynb #9c510269
 def relabelled(labels: Tensor, similar: Tensor, share: float) -> Tensor:
