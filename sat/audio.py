@@ -4,7 +4,8 @@
 
 # %% auto #0
 __all__ = ['SAMPLE_RATE', 'MAX_HOURS', 'MAX_CHANNELS', 'RATES', 'AUDIO_SUFFIXES', 'AudioSource', 'audio_blocks', 'load_audio',
-           'audio_duration', 'AudioFacts', 'audio_facts', 'audio_fingerprint', 'save_audio', 'encode_audio']
+           'audio_duration', 'AudioFacts', 'audio_facts', 'audio_fingerprint', 'save_audio', 'encode_audio',
+           'file_name']
 
 # %% ../nbs/audio.ipynb #2f09475c
 import hashlib
@@ -244,3 +245,8 @@ def encode_audio(samples: ArrayLike) -> tuple[bytes, str]:
         buffer, np.clip(load_audio(samples, SAMPLE_RATE), -1, 1), SAMPLE_RATE, format="MP3"
     )
     return buffer.getvalue(), "audio/mpeg"
+
+# %% ../nbs/audio.ipynb #d900356b
+def file_name(audio: object) -> str | None:
+    """The name that results give a recording: its path, if it is one."""
+    return os.fspath(audio) if isinstance(audio, str | os.PathLike) else None

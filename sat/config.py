@@ -6,7 +6,7 @@
 __all__ = ['MAX_CONFIG_BYTES', 'Synthetic', 'Source', 'Datasets', 'Phonological', 'Preprocessor', 'Training', 'Evaluation',
            'Output', 'Config', 'find_config', 'load_config']
 
-# %% ../nbs/config.ipynb #863a17d5
+# %% ../nbs/config.ipynb #27924e61
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
@@ -22,6 +22,7 @@ from pydantic import (
     ValidationError,
     model_validator,
 )
+from .voice_settings import Accent, Annotate, Describe, Tts
 
 from .errors import InputError, suggest
 from .paths import asset, expand
@@ -30,7 +31,7 @@ from .settings import LISTED, LOWERED, Names, Settings, Share, key
 from .textfiles import read_text
 from .word_settings import Triplet, Words
 
-# %% ../nbs/config.ipynb #12e8be65
+# %% ../nbs/config.ipynb #9772ad2d
 class Synthetic(Settings):
     """Speech to synthesise, with exact labels."""
 
@@ -185,7 +186,7 @@ class Config(Settings):
     """An experiment."""
 
     task: Annotated[str | None, LOWERED] = key(
-        None, "`attributes`, `phonemes`, `words` or `triplet`."
+        None, "`attributes`, `phonemes`, `words`, `triplet`, `accent`, `annotate` or `tts`."
     )
     description: str | None = key(None, "Opens the report and the model card.")
     datasets: Datasets = Datasets()
@@ -196,6 +197,10 @@ class Config(Settings):
     output: Output = Output()
     words: Words = Words()
     triplet: Triplet = Triplet()
+    accent: Accent = Accent()
+    annotate: Annotate = Annotate()
+    describe: Describe = Describe()
+    tts: Tts = Tts()
 
     @model_validator(mode="after")
     def _has_data(self) -> Self:

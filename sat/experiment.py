@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 # %% auto #0
 __all__ = ['TASKS', 'load', 'evaluate', 'evaluate_run', 'Run', 'train']
 
-# %% ../nbs/experiment.ipynb #5aae5e3d
+# %% ../nbs/experiment.ipynb #2d5e52cc
 _PHONES = {
     "task": "phones.task.PhoneTask",
     "model": "phones.recognizer.Recognizer",
@@ -48,6 +48,21 @@ TASKS = {
         "task": "words.triplet.TripletTask",
         "model": "words.matcher.WordMatcher",
         "score": "words.discrimination.score_pairs",
+    },
+    "accent": {
+        "task": "voice.accent_task.AccentTask",
+        "model": "voice.accent_probe.AccentProbe",
+        "score": "voice.accent_report.score_accents",
+    },
+    "annotate": {
+        "task": "voice.acoustics_task.AcousticsTask",
+        "model": "voice.annotator.Annotator",
+        "score": "voice.acoustics_task.score_acoustics",
+    },
+    "tts": {
+        "task": "voice.tts_task.TtsTask",
+        "model": "voice.speaker.Speaker",
+        "score": "voice.tts_report.score_speaker",
     },
 }
 
@@ -115,7 +130,7 @@ def evaluate_run(config: str | Path, overrides: Sequence[str] = (), **options: A
     )
     return score_config(settings, load(model, tasks=["attributes", "phonemes"]), **options)
 
-# %% ../nbs/experiment.ipynb #0d538c58
+# %% ../nbs/experiment.ipynb #e4cf171e
 @dataclass(frozen=True, repr=False)
 class Run:
     """A finished run: its `folder`, `metrics` by split, `model` and `config`."""
@@ -153,9 +168,10 @@ class Run:
 
 def _headline(evaluation: Evaluation) -> str:
     names = {"per": "PER", "aer": "AER", "accuracy": "accuracy", "average_precision": "AP"}
-    names["balanced_average_precision"] = "AP with equal weights"
+    names |= {"balanced_average_precision": "AP with equal weights", "macro_f1": "macro-F1"}
     scores = ((name, evaluation.metrics.get(key)) for key, name in names.items())
-    return ", ".join(f"{name} {score:.2%}" for name, score in scores if score is not None)
+    known = ", ".join(f"{name} {score:.2%}" for name, score in scores if score is not None)
+    return known or str(evaluation)
 
 # %% ../nbs/experiment.ipynb #cdcb408c
 def train(

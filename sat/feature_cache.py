@@ -5,8 +5,7 @@
 # %% auto #0
 __all__ = ['FrameSource', 'FeatureCache']
 
-# %% ../nbs/feature_cache.ipynb #bff7d603
-import uuid
+# %% ../nbs/feature_cache.ipynb #b870a54a
 from collections.abc import Callable
 from typing import Protocol
 
@@ -16,10 +15,10 @@ from safetensors.torch import load, save
 from torch import Tensor
 
 from .model_folder import fingerprint
-from .paths import cache_folder
+from .paths import cache_folder, whole_file
 from .runtime import Array, Precision
 
-# %% ../nbs/feature_cache.ipynb #ac024ffc
+# %% ../nbs/feature_cache.ipynb #8a57b5b6
 class FrameSource(Protocol):
     """Anything like a `Runner`: samples to frames, with a `key` that says what it computes."""
 
@@ -42,12 +41,8 @@ class FeatureCache:
         path = self.folder / f"{key}.safetensors"
         if not path.exists():
             (frames,) = self.runner(read_samples())
-            draft = self.folder / f".{uuid.uuid4().hex}"
-            try:
+            with whole_file(path) as draft:
                 draft.write_bytes(save({"frames": torch.tensor(frames).bfloat16().contiguous()}))
-                draft.replace(path)
-            finally:
-                draft.unlink(missing_ok=True)
         with safe_open(path, "pt") as stored:
             return stored.get_slice("frames").get_shape()[0]
 

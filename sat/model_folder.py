@@ -6,7 +6,7 @@
 __all__ = ['FORMAT_VERSION', 'read_json', 'write_json', 'write_description', 'read_description', 'find_model', 'download',
            'fingerprint', 'folder_fingerprint', 'EncoderName']
 
-# %% ../nbs/model_folder.ipynb #87db38a6
+# %% ../nbs/model_folder.ipynb #dbc8956b
 import hashlib
 import json
 import re
@@ -15,9 +15,9 @@ from pathlib import Path
 from typing import Any
 
 from .errors import InputError
-from .paths import asset, expand
+from .paths import asset, expand, whole_file
 
-# %% ../nbs/model_folder.ipynb #d1c1d487
+# %% ../nbs/model_folder.ipynb #8f978350
 FORMAT_VERSION = 1
 
 
@@ -31,9 +31,8 @@ def read_json(path: Path) -> dict[str, Any]:
 
 def write_json(path: Path, value: Any) -> None:
     """Write `value` so that `path` is never seen half written."""
-    draft = path.with_name(f".{path.name}")
-    draft.write_text(json.dumps(value, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
-    draft.replace(path)
+    with whole_file(path) as draft:
+        draft.write_text(json.dumps(value, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
 
 
 def write_description(folder: Path, task: str, description: dict[str, Any]) -> None:

@@ -5,16 +5,16 @@
 # %% auto #0
 __all__ = ['Evaluation', 'Task']
 
-# %% ../nbs/task.ipynb #f11b879b
+# %% ../nbs/task.ipynb #5e6bea50
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Protocol
 
 from .config import Config
-from .pages import Section
+from .pages import Section, sections_html
 from .training import Lesson
 
-# %% ../nbs/task.ipynb #99b8599d
+# %% ../nbs/task.ipynb #51cf730f
 class Evaluation(Protocol):
     """A model's results on one split. `str()` gives them in a line."""
 
@@ -22,6 +22,9 @@ class Evaluation(Protocol):
     def metrics(self) -> dict[str, Any]: ...
 
     def sections(self) -> Sequence[Section]: ...
+
+    def _repr_html_(self) -> str:
+        return sections_html(self.sections())
 
 
 class Task(Protocol):

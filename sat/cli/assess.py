@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Format', 'Out', 'Variants', 'Profiles', 'assess']
 
-# %% ../../nbs/cli/assess.ipynb #e4d6fa64
+# %% ../../nbs/cli/assess.ipynb #071e4fc2
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -14,7 +14,8 @@ from typer import BadParameter, Option
 
 from . import options as o
 from .batch import expected, open_recognizer, process
-from .output import Output, refuse_input, whole_file
+from .output import Output, refuse_input
+from ..paths import whole_file
 from ..progress import note
 
 if TYPE_CHECKING:

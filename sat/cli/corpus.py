@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['open_corpus', 'phonemize', 'check']
 
-# %% ../../nbs/cli/corpus.ipynb #4e098271
+# %% ../../nbs/cli/corpus.ipynb #c997a6da
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import asdict
@@ -15,8 +15,9 @@ from typing import TYPE_CHECKING, Annotated, Literal, TextIO
 from typer import Argument, BadParameter, Option
 
 from . import options as o
-from .output import json_line, refuse_input, whole_file
+from .output import json_line, refuse_input
 from ..errors import InputError
+from ..paths import whole_file
 from ..progress import note, track
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Source', 'Chosen', 'Alphabet', 'Form', 'show', 'check', 'derive']
 
-# %% ../../nbs/cli/table.ipynb #f3ea66ff
+# %% ../../nbs/cli/table.ipynb #b975f701
 import os
 import sys
 from pathlib import Path
@@ -14,8 +14,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option
 
 from . import options as o
-from .output import json_line, whole_file
+from .output import json_line
 from ..errors import InputError
+from ..paths import whole_file
 from ..progress import note
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['recognize', 'compare', 'search', 'distances']
 
-# %% ../../nbs/cli/words.ipynb #2cb7d799
+# %% ../../nbs/cli/words.ipynb #23f8b6dd
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -13,8 +13,9 @@ from typer import Argument, BadParameter, Option
 
 from . import options as o
 from .batch import process
-from .output import Output, json_line, refuse_input, whole_file
+from .output import Output, json_line, refuse_input
 from ..errors import InputError
+from ..paths import whole_file
 from ..progress import note
 
 # %% ../../nbs/cli/words.ipynb #2f3ecd83

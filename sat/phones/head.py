@@ -5,19 +5,19 @@
 # %% auto #0
 __all__ = ['Head', 'ClipHead']
 
-# %% ../../nbs/phones/head.ipynb #b92a4386
+# %% ../../nbs/phones/head.ipynb #5b475413
 from pathlib import Path
 
 import torch
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file
 from torch import Tensor, nn
 
-from ..blocks import Block, kept
+from ..blocks import Block, kept, load_weights, save_weights
 from ..errors import InputError
 from .design import Design, output_rows, read_design
 
-# %% ../../nbs/phones/head.ipynb #c2bce59e
+# %% ../../nbs/phones/head.ipynb #2970097c
 class Head(nn.Module):
     """Frames (batch, time, channels) to phoneme logits, stream logits and the last hidden layer."""
 
@@ -55,23 +55,19 @@ class Head(nn.Module):
         return {name: output(frames) for name, output in self.outputs.items()} | {"hidden": frames}
 
     def save(self, folder: Path) -> None:
-        """Write the weights; those of blocks in half precision, which is all that they need."""
-        weights = {n: w.half() if self.blocks else w for n, w in self.state_dict().items()}
-        save_file(
-            {n: w.cpu().contiguous() for n, w in weights.items()}, folder / "head.safetensors"
-        )
+        """Write the weights. A bare output layer keeps full precision, as in transformers."""
+        save_weights(self, folder, half=bool(self.blocks))
 
     @staticmethod
     def load(folder: Path) -> "Head":
         """The head of one of our models, or the output layer of a transformers model."""
         head = Head(read_design(folder))
+        if (folder / "sat.json").exists():
+            return load_weights(head, folder)
         try:
-            if (folder / "sat.json").exists():
-                head.load_state_dict(load_file(folder / "head.safetensors"))
-            else:
-                weights, rows = _output_layer(folder), output_rows(folder)
-                (output,) = head.outputs.values()
-                output.load_state_dict({name: values[rows] for name, values in weights.items()})
+            weights, rows = _output_layer(folder), output_rows(folder)
+            (output,) = head.outputs.values()
+            output.load_state_dict({name: values[rows] for name, values in weights.items()})
         except (OSError, RuntimeError, SafetensorError) as error:
             raise InputError(f"The weights in {folder} cannot be read: {error}") from error
         return head.eval()

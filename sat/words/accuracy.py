@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MOST_CONFUSED', 'WordEvaluation', 'decode_clips', 'score_words', 'result_rows']
 
-# %% ../../nbs/words/accuracy.ipynb #cd788de9
+# %% ../../nbs/words/accuracy.ipynb #f2bf2a7d
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -14,13 +14,13 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InputError
+from ..errors import InputError, refuse_options
 from ..metrics import rate_interval
 from ..pages import Section, sections_html
 from ..plots.errors import confusion_plot
 from ..plots.words import decoder_curves
 from .recognizer import WordRecognizer
-from .spoken import Spoken, refuse_options, spelled
+from .spoken import Spoken, spelled
 from .vocabulary import Decoded
 
 # %% ../../nbs/words/accuracy.ipynb #a4a3db74

@@ -57,11 +57,12 @@ class WordDesign:
         except (KeyError, TypeError) as error:
             raise InputError(f"{folder} does not describe a model of words: {error}") from error
 
-# %% ../../nbs/words/design.ipynb #be75d62b
+# %% ../../nbs/words/design.ipynb #9c8e8f2f
 def _clip_network(folder: Path, design: WordDesign) -> Any:
+    from sat.blocks import load_weights
     from sat.words.network import ClipNetwork, WordNetwork
 
-    return ClipNetwork(WordNetwork.load(folder, design))
+    return ClipNetwork(load_weights(WordNetwork(design), folder))
 
 
 class WordModel:

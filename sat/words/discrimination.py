@@ -5,21 +5,21 @@
 # %% auto #0
 __all__ = ['MOST_SCORED', 'MOST_COMPARED', 'standardized', 'PairEvaluation', 'score_pairs']
 
-# %% ../../nbs/words/discrimination.ipynb #ba2ed3a9
+# %% ../../nbs/words/discrimination.ipynb #5ce15c3d
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ..errors import InputError
+from ..errors import InputError, refuse_options
 from ..pages import Section, sections_html
 from ..plots.words import precision_recall_plot
 from ..runtime import Array, map_clips
 from .front_end import FrontEnd, load_word
 from .matcher import WordMatcher
 from .pairs import Pairs, word_distances
-from .spoken import Spoken, refuse_options
+from .spoken import Spoken
 
 # %% ../../nbs/words/discrimination.ipynb #f73f51da
 def standardized(clips: list[Array]) -> list[Array]:

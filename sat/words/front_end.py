@@ -5,19 +5,18 @@
 # %% auto #0
 __all__ = ['HOP', 'SHORTEST', 'MFCCS', 'LONGEST_WORD', 'MARGIN', 'speech_span', 'mfcc', 'load_word', 'FrontEnd', 'short_windows']
 
-# %% ../../nbs/words/front_end.ipynb #95af7c85
+# %% ../../nbs/words/front_end.ipynb #11a73fc3
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from ..audio import SAMPLE_RATE, AudioSource, audio_duration, load_audio
+from ..audio import SAMPLE_RATE, AudioSource, audio_duration, file_name, load_audio
 from ..errors import InputError
 from ..features import cepstra, levelled, log_mel
 from ..model_folder import EncoderName, fingerprint
 from ..runtime import Array, Precision, Runner, layer_runner
-from .spoken import file_name
 
 # %% ../../nbs/words/front_end.ipynb #261e7a62
 HOP = 160  # samples from one frame of MFCCs to the next

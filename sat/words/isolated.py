@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SEEN_CLIPS', 'CODEBOOK_CLIPS', 'SpellingLoss', 'IsolatedWordTask', 'word_corpus']
 
-# %% ../../nbs/words/isolated.ipynb #364027a6
+# %% ../../nbs/words/isolated.ipynb #d647317c
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from itertools import pairwise
@@ -17,6 +17,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
+from ..blocks import save_weights
 from ..config import Config
 from ..corpus.load import load_corpus
 from ..corpus.select import take_splits
@@ -78,7 +79,7 @@ class SpellingLoss(nn.Module):
                 counts[prefix + name] = (float(each[counted].sum()), float(counted.sum()))
         return {"loss": losses.mean(), "counts": counts}
 
-# %% ../../nbs/words/isolated.ipynb #91c4af40
+# %% ../../nbs/words/isolated.ipynb #7a9c65f3
 SEEN_CLIPS = 100  # training clips that each validation also scores
 CODEBOOK_CLIPS = 1500
 
@@ -207,7 +208,7 @@ class IsolatedWordTask:
     def save(self, folder: Path) -> None:
         fitted = {"vocabulary": self.vocabulary.words, "calibration": asdict(self._calibration())}
         replace(self.design, fitted=self.fitted | fitted).save(folder)
-        self.loss.network.save(folder)
+        save_weights(self.loss.network, folder)
         if self.codebook:
             self.codebook.save(folder / "codebook.safetensors")
 

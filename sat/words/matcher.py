@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MOST_CLIPS', 'Comparison', 'Hit', 'Search', 'Query', 'Index', 'WordMatcher']
 
-# %% ../../nbs/words/matcher.ipynb #03cf9209
+# %% ../../nbs/words/matcher.ipynb #61fa9c22
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..audio import SAMPLE_RATE, AudioSource, audio_blocks
+from ..audio import SAMPLE_RATE, AudioSource, audio_blocks, file_name
 from ..dtw.exact import dtw_path
 from ..dtw.search import subsequence_search
 from ..errors import InputError
@@ -25,7 +25,6 @@ from ..tiers import Interval, write_tiers
 from .design import WordModel
 from .front_end import SHORTEST, load_word, short_windows
 from .pairs import word_distances
-from .spoken import file_name
 
 # %% ../../nbs/words/matcher.ipynb #5c255825
 @dataclass(frozen=True)

@@ -10,13 +10,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import torch
-from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from torch.nn import functional
 
 from ..blocks import Block, kept, pad_frames
-from ..errors import InputError
 from ..features import MEL_BANDS
 from ..gpu import send
 from .design import WordDesign
@@ -61,7 +58,7 @@ class SpectralInlet(nn.Module):
             hidden = norm(convolution(hidden)).relu() * real[:, None, :: self.stride, None]
         return self.project(hidden.permute(0, 2, 3, 1).flatten(2))
 
-# %% ../../nbs/words/network.ipynb #690cbaaf
+# %% ../../nbs/words/network.ipynb #e5e1c615
 SIMILAR_LABELS = 6
 
 
@@ -164,20 +161,6 @@ class WordNetwork(nn.Module):
             own = functional.normalize(own * steps[..., None], dim=-1)
             embedded = torch.cat([embedded * (1 - share) ** 0.5, own * share**0.5], -1)
         return embedded, lengths
-
-    def save(self, folder: Path) -> None:
-        """Write the weights in half precision."""
-        weights = {name: w.half().cpu().contiguous() for name, w in self.state_dict().items()}
-        save_file(weights, folder / "head.safetensors")
-
-    @staticmethod
-    def load(folder: Path, design: WordDesign) -> "WordNetwork":
-        network = WordNetwork(design)
-        try:
-            network.load_state_dict(load_file(folder / "head.safetensors"))
-        except (OSError, RuntimeError, SafetensorError) as error:
-            raise InputError(f"The weights in {folder} cannot be read: {error}") from error
-        return network.eval()
 
 
 class ClipNetwork(nn.Module):

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Recognition', 'WordRecognizer']
 
-# %% ../../nbs/words/recognizer.ipynb #126d2223
+# %% ../../nbs/words/recognizer.ipynb #f83c39c1
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
@@ -16,8 +16,9 @@ from typing import Any, Self
 import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
+from ..records import Record
 
-from ..audio import AudioSource
+from ..audio import AudioSource, file_name
 from ..errors import InputError
 from ..progress import note
 from ..runtime import Array
@@ -25,23 +26,16 @@ from ..textfiles import read_lines
 from .codebook import Codebook
 from .design import WordModel
 from .front_end import load_word
-from .spoken import file_name
 from .vocabulary import Calibration, Decoded, Vocabulary
 
-# %% ../../nbs/words/recognizer.ipynb #4e679c31
+# %% ../../nbs/words/recognizer.ipynb #d35b997f
 @dataclass(frozen=True)
-class Recognition:
+class Recognition(Record):
     """A word, or None for "none of these", and the probability that this answer is right."""
 
     file: str | None
     word: str | None
     confidence: float
-
-    def to_dict(self) -> dict[str, Any]:
-        return dict(vars(self))
-
-    def to_rows(self) -> list[dict[str, Any]]:
-        return [self.to_dict()]
 
     def __str__(self) -> str:
         return f"{self.word or '(none of these)'}  {self.confidence:.2f}"

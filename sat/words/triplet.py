@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['BATCH_CLIPS', 'VALIDATION_CLIPS', 'THRESHOLD_CLIPS', 'mine', 'TripletLoss', 'GroupedBatches', 'TripletTask']
 
-# %% ../../nbs/words/triplet.ipynb #56bf7ce7
+# %% ../../nbs/words/triplet.ipynb #7fc0c7db
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +15,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from ..blocks import save_weights
 from ..config import Config, Training
 from ..dtw.soft import soft_dtw
 from ..errors import InputError
