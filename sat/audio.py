@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['SAMPLE_RATE', 'MAX_HOURS', 'MAX_CHANNELS', 'RATES', 'AUDIO_SUFFIXES', 'AudioSource', 'audio_blocks', 'load_audio',
-           'audio_duration', 'AudioFacts', 'audio_facts', 'audio_fingerprint', 'save_audio', 'encode_audio',
-           'file_name']
+           'audio_duration', 'AudioFacts', 'audio_facts', 'audio_fingerprint', 'checked_audio_name', 'save_audio',
+           'encode_audio', 'file_name']
 
 # %% ../nbs/audio.ipynb #2f09475c
 import hashlib
@@ -223,12 +223,17 @@ def audio_fingerprint(source: AudioSource, sampling_rate: float | None = None) -
             digest = hashlib.file_digest(file, "sha256")
     return digest.hexdigest()
 
-# %% ../nbs/audio.ipynb #45f35979
+# %% ../nbs/audio.ipynb #97191305
+def checked_audio_name(path: str | os.PathLike[str]) -> Path:
+    """`path`, if its suffix is a format that can be written."""
+    if Path(path).suffix.lower() not in (".wav", ".flac", ".ogg", ".mp3"):
+        raise InputError(f"{path} must end in .wav, .flac, .ogg or .mp3.")
+    return Path(path)
+
+
 def save_audio(path: str | os.PathLike[str], samples: ArrayLike) -> None:
     """Write 16 kHz samples in the format that the suffix names: .wav, .flac, .ogg or .mp3."""
-    path = Path(path)
-    if path.suffix.lower() not in (".wav", ".flac", ".ogg", ".mp3"):
-        raise InputError(f"{path} must end in .wav, .flac, .ogg or .mp3.")
+    path = checked_audio_name(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     with (
         open(path, "wb") as file,

@@ -14,7 +14,7 @@ from .errors import InputError
 from .progress import counted_clips, note, track
 from .runtime import map_corpus
 
-# %% ../nbs/clips.ipynb #6c154cbe
+# %% ../nbs/clips.ipynb #ec4456ef
 Made = TypeVar("Made")
 
 
@@ -42,6 +42,13 @@ class Clips:
         """Leave out each row that has a reason, which reads on from "clips that"."""
         kept = [number for number, reason in enumerate(reasons) if not reason]
         return type(self)(self.rows.select(kept), self.left_out + Counter(filter(None, reasons)))
+
+    def lasting(self, low: float, high: float) -> Self:
+        """Leave out the clips that are not between these lengths, in seconds."""
+        outside = f"do not last between {low:g} and {high:g} s"
+        return self.without(
+            [None if s is None or low < s < high else outside for s in self["duration"]]
+        )
 
     def each(
         self, work: Callable[[int], Made | str], doing: str = "Listening"

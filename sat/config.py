@@ -6,7 +6,7 @@
 __all__ = ['MAX_CONFIG_BYTES', 'Synthetic', 'Source', 'Datasets', 'Phonological', 'Preprocessor', 'Training', 'Evaluation',
            'Output', 'Config', 'find_config', 'load_config']
 
-# %% ../nbs/config.ipynb #27924e61
+# %% ../nbs/config.ipynb #6664da21
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
@@ -19,16 +19,15 @@ from pydantic import (
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
-    ValidationError,
     model_validator,
 )
-from .voice_settings import Accent, Annotate, Describe, Tts
 
 from .errors import InputError, suggest
 from .paths import asset, expand
 from .runtime import Precision
-from .settings import LISTED, LOWERED, Names, Settings, Share, key
+from .settings import LISTED, LOWERED, Names, Settings, Share, checked, key
 from .textfiles import read_text
+from .voice_settings import Accent, Annotate, Describe, Tts
 from .word_settings import Triplet, Words
 
 # %% ../nbs/config.ipynb #9772ad2d
@@ -217,7 +216,7 @@ class Config(Settings):
         """The config with every default written out."""
         return yaml.safe_dump(self.model_dump(), sort_keys=False, allow_unicode=True)
 
-# %% ../nbs/config.ipynb #d207314c
+# %% ../nbs/config.ipynb #c0b53eed
 MAX_CONFIG_BYTES = 1_000_000
 
 
@@ -294,13 +293,6 @@ def load_config(
         name, given = find_config(source).stem, _read(find_config(source))
     for override in overrides.split() if isinstance(overrides, str) else overrides:
         _override(given, override)
-    try:
-        config = Config.model_validate(given)
-    except ValidationError as error:
-        problem = error.errors()[0]
-        place = ".".join(map(str, problem["loc"][:2])) or "the top"
-        found = "" if problem["type"] == "value_error" else f", not {problem['input']!r}."
-        cause = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
-        raise InputError(f"In the config {name}, at {place}: {cause}{found}") from None
+    config = checked(Config, given, f"the config {name}")
     output = Output(working_dir=config.output.working_dir or f"runs/{name}")
     return config.model_copy(update={"output": output})

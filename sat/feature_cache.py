@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['FrameSource', 'FeatureCache']
 
-# %% ../nbs/feature_cache.ipynb #b870a54a
+# %% ../nbs/feature_cache.ipynb #e4717cae
 from collections.abc import Callable
-from typing import Protocol
+from typing import Any, Protocol
 
 import torch
 from safetensors import safe_open
@@ -16,16 +16,16 @@ from torch import Tensor
 
 from .model_folder import fingerprint
 from .paths import cache_folder, whole_file
-from .runtime import Array, Precision
+from .runtime import Precision
 
-# %% ../nbs/feature_cache.ipynb #8a57b5b6
+# %% ../nbs/feature_cache.ipynb #ebe8dfcc
 class FrameSource(Protocol):
     """Anything like a `Runner`: samples to frames, with a `key` that says what it computes."""
 
     key: str
     precision: Precision
 
-    def __call__(self, values: Array) -> list[Array]: ...
+    def __call__(self, values: Any) -> list[Any]: ...
 
 
 class FeatureCache:
@@ -36,15 +36,20 @@ class FeatureCache:
         self.folder = cache_folder("frames") / fingerprint(runner.key, runner.precision)
         self.folder.mkdir(exist_ok=True)
 
-    def store(self, key: str, read_samples: Callable[[], Array]) -> int:
+    def store(self, key: str, read_samples: Callable[[], Any]) -> int:
         """Compute a clip's frames unless they are there, and count them."""
-        path = self.folder / f"{key}.safetensors"
-        if not path.exists():
-            (frames,) = self.runner(read_samples())
-            with whole_file(path) as draft:
-                draft.write_bytes(save({"frames": torch.tensor(frames).bfloat16().contiguous()}))
-        with safe_open(path, "pt") as stored:
+        if key not in self:
+            self[key] = torch.tensor(self.runner(read_samples())[0])
+        with safe_open(self.folder / f"{key}.safetensors", "pt") as stored:
             return stored.get_slice("frames").get_shape()[0]
+
+    def __contains__(self, key: str) -> bool:
+        return (self.folder / f"{key}.safetensors").exists()
+
+    def __setitem__(self, key: str, frames: Tensor) -> None:
+        frames = frames.bfloat16() if frames.is_floating_point() else frames
+        with whole_file(self.folder / f"{key}.safetensors") as draft:
+            draft.write_bytes(save({"frames": frames.contiguous()}))
 
     def __getitem__(self, key: str) -> Tensor:
         return load((self.folder / f"{key}.safetensors").read_bytes())["frames"]

@@ -29,8 +29,9 @@ from .progress import note
 from .runtime import map_clips
 from .textfiles import read_records, write_csv
 
-# %% ../nbs/splits.ipynb #26f4ad2e
+# %% ../nbs/splits.ipynb #05879b69
 COPIES = "_augment_copies"  # a column
+_GENDERS = {"ljspeech": "f", "cori": "f", "john": "m"}
 _VERSION = 1  # raise it when synthesis changes, so that cached corpora are made again
 
 
@@ -54,6 +55,7 @@ def _synthetic_rows(wanted: Synthetic, texts: Sequence[str], seed: int) -> list[
     once(lambda: folder.exists() or synthesize())
     rows = read_records(folder / "metadata.csv")
     copies = {} if wanted.copies is None else {COPIES: str(wanted.copies)}
+    rows = [row | {"gender": _GENDERS.get(row["speaker"], "")} for row in rows]
     return [row | copies | {"file_name": str(folder / row["file_name"])} for row in rows]
 
 

@@ -12,7 +12,7 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt, model
 
 from .settings import Names, Settings, Share, key
 
-# %% ../nbs/voice_settings.ipynb #b1d58d3e
+# %% ../nbs/voice_settings.ipynb #f5bb046a
 class Accent(Settings):
     """`task: accent`. Values joined by `+` go with the corpora of `datasets.data_path`, in order."""
 
@@ -47,7 +47,7 @@ class Describe(Settings):
     )
     endpoint: str | None = key(None, "An OpenAI-compatible address, at which `llm` is asked.")
     variants: Annotated[int, Field(ge=1, le=20)] = key(3, "Sentences for one set of labels.")
-    tries: Annotated[int, Field(ge=1, le=20)] = key(3, "Tries before a template stands in.")
+    tries: Annotated[int, Field(ge=1, le=20)] = key(4, "Tries before a template stands in.")
     edges: str | None = key(None, "A file of bin edges, or `standard`. Default: fit them.")
     accent_model: str | None = key(None, "An accent probe, to label each speaker.")
     leave_out: Names = key([], "Labels that the sentences do not mention, such as `accent`.")

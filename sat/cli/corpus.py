@@ -23,7 +23,7 @@ from ..progress import note, track
 if TYPE_CHECKING:
     from datasets import DatasetDict
 
-# %% ../../nbs/cli/corpus.ipynb #bee5ad15
+# %% ../../nbs/cli/corpus.ipynb #d76fccab
 def _print(entries: Iterable[dict[str, str]], format: str, stream: TextIO) -> None:
     from sat.textfiles import write_csv
 
@@ -68,7 +68,8 @@ def open_corpus(source: str, split: str | None, where: list[str] | None = None) 
 def _save_corpus(
     source: str, split: str | None, where: list[str] | None, spell: Callable[[str], str], out: Path
 ) -> None:
-    from sat.phones.results import save_dataset, with_columns
+    from sat.corpus.select import with_columns
+    from sat.phones.results import save_dataset
 
     spelled = open_corpus(source, split, where)
     for name, rows in spelled.items():

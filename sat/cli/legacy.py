@@ -125,7 +125,7 @@ def _evaluator(task: str) -> Command:
 
     return evaluate
 
-# %% ../../nbs/cli/legacy.ipynb #ea494f7e
+# %% ../../nbs/cli/legacy.ipynb #0f1154fa
 def _parts(path: str, split: str | None) -> dict[str, "Dataset"]:
     from datasets import Dataset, load_from_disk
 
@@ -153,7 +153,8 @@ def _extend(
     """Save the dataset at `path` as `out`, with `columns` added to each part."""
     from datasets import DatasetDict
 
-    from sat.phones.results import save_dataset, with_columns
+    from sat.corpus.select import with_columns
+    from sat.phones.results import save_dataset
 
     refuse_input(Path(out), [path])
     parts = {name: with_columns(rows, columns(rows)) for name, rows in _parts(path, split).items()}

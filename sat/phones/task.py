@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['PhoneTask', 'config_labeller']
 
-# %% ../../nbs/phones/task.ipynb #3727330c
+# %% ../../nbs/phones/task.ipynb #1c32c0bc
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -17,7 +17,7 @@ import torch
 from datasets import Dataset
 
 from ..config import Config
-from ..corpus.select import column
+from ..corpus.select import column, with_columns
 from ..errors import InputError
 from ..model_folder import fingerprint
 from ..pages import Section
@@ -32,7 +32,7 @@ from sat.phones.finishing import (
 )
 from .labels import Labelled, Labeller
 from .recognizer import Recognizer
-from .results import with_columns, write_results
+from .results import write_results
 from .saving import save_recognizer
 from .scoring import config_fold, score_labelled
 from ..processes import once

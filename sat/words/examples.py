@@ -116,7 +116,7 @@ class Examples:
         plain = [example for example in self.items if not example.copy]
         return [plain[n] for n in np.random.default_rng(seed).permutation(len(plain))[:count]]
 
-# %% ../../nbs/words/examples.ipynb #9bf35f25
+# %% ../../nbs/words/examples.ipynb #515da8ad
 class WordData:
     """A run's `train` and `validation` examples, and the clips of the splits that are scored."""
 
@@ -164,10 +164,7 @@ class WordData:
     def _usable(self, clips: Spoken) -> Spoken:
         low = self.config.preprocessor.min_length_in_sec
         high = min(self.config.preprocessor.max_length_in_sec, LONGEST_WORD)
-        outside = f"do not last between {low:g} and {high:g} s"
-        seconds = column(clips.rows, "duration")
-        reasons = [None if s is None or low < s < high else outside for s in seconds]
-        return clips.without(reasons).with_words()
+        return clips.lasting(low, high).with_words()
 
     def fingerprint(self) -> str:
         items = [*self.train.items, *self.validation.items]
