@@ -9,7 +9,7 @@ __all__ = []
 from importlib import import_module
 from typing import Any
 
-# %% ../nbs/api.ipynb #a03b86db
+# %% ../nbs/api.ipynb #854ff94c
 _HOMES = {
     "InputError": "errors",
     "PhoneTable": "phonology.mapping",
@@ -22,6 +22,7 @@ _HOMES = {
     "Recognizer": "phones.recognizer",
     "Transcript": "phones.transcript",
     "Assessment": "phones.assessment",
+    "describe": "voice.described",
     "Run": "experiment",
     "train": "experiment",
     "evaluate": "experiment",

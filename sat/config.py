@@ -30,7 +30,7 @@ from .textfiles import read_text
 from .voice_settings import Accent, Annotate, Describe, Tts
 from .word_settings import Triplet, Words
 
-# %% ../nbs/config.ipynb #9772ad2d
+# %% ../nbs/config.ipynb #498bc845
 class Synthetic(Settings):
     """Speech to synthesise, with exact labels."""
 
@@ -104,6 +104,7 @@ class Preprocessor(Settings):
     augment_copies: NonNegativeInt = key(0, "Copies of each clip with noise, rooms and so on.")
     cache_frames: bool = key(True, "Keep the output of frozen layers on disk.")
     num_proc: PositiveInt = key(1, "Processes that load batches for a GPU.")
+    preprocessing_num_workers: PositiveInt = key(1, "No effect: clips are read on all cores.")
     sampling_rate: PositiveInt = key(16000, "No effect: all audio is resampled to 16 kHz.")
     return_attention_mask: bool = key(False, "No effect: true lengths are always used.")
     do_phonemize: bool = key(False, "No effect: rows without phonemes are always phonemised.")
@@ -132,6 +133,7 @@ class Training(Settings):
     ctc_loss_reduction: Annotated[Literal["mean", "sum"], LOWERED] = key("mean", "Over clips.")
     batch_seconds: PositiveFloat = key(60, "The audio in one batch, padding included.")
     train_batch_size: PositiveInt | None = key(None, "A fixed number of clips in a batch instead.")
+    eval_batch_size: PositiveInt | None = key(None, "The same when an accent probe validates.")
     group_by_length: bool = key(True, "With `train_batch_size`, batch clips of similar length.")
     gradient_accumulation_steps: PositiveInt = key(1, "Batches in one step.")
     num_train_epochs: PositiveFloat = key(10, "Passes over the training clips.")
@@ -142,17 +144,33 @@ class Training(Settings):
     evaluation_strategy: Annotated[Literal["steps", "epoch", "no"], LOWERED] = key(
         "epoch", "When to validate: each epoch, every `logging_steps`, or never."
     )
+    logging_strategy: Annotated[Literal["steps", "epoch"], LOWERED] = key(
+        "steps", "When to log the loss."
+    )
     logging_steps: PositiveInt = key(50, "Steps between two points of the loss curve.")
+    save_strategy: Annotated[Literal["steps", "epoch"], LOWERED] = key(
+        "steps", "When to save a checkpoint."
+    )
     save_steps: PositiveInt = key(500, "Steps between checkpoints. Each validation makes one too.")
     save_total_limit: PositiveInt = key(2, "Checkpoints kept. The best and the last always are.")
     load_best_model_at_end: bool = key(True, "Keep the best weights rather than the last.")
-    best_by: Annotated[Literal["loss", "per", "aer", "error"], LOWERED] = key(
+    best_by: Annotated[Literal["loss", "per", "aer", "error", "accuracy"], LOWERED] = key(
         "loss", "The validation measure that picks them."
     )
     prediction_loss_only: bool = key(False, "No effect: error rates are always reported.")
     fit_boundaries: bool = key(False, "Also fit a model that refines phonemes' start and end.")
     fit_scorer: bool = key(False, "Also fit a pronunciation scorer to rows with `phone_scores`.")
+    remove_unused_columns: bool = key(False, "No effect: only the needed columns are read.")
+    trust_remote_code: bool = key(False, "Must be false: no code from a model or corpus is run.")
     seed: Annotated[int, Field(ge=0, lt=2**32)] = key(42, "Seeds the weights, splits and batches.")
+
+    @model_validator(mode="after")
+    def _runs_no_code(self) -> Self:
+        if self.trust_remote_code:
+            raise ValueError(
+                "trust_remote_code is refused: sat runs no code from a model or corpus."
+            )
+        return self
 
     @property
     def frozen(self) -> bool:
@@ -179,6 +197,10 @@ class Output(Settings):
     """Where the run goes."""
 
     working_dir: str | None = key(None, "The run folder. Default: `runs/` and the config's name.")
+    push_to_hub: Annotated[str, Field(pattern=r"^[\w.-]+/[\w.-]+$")] | None = key(
+        None,
+        "`owner/name`: upload the model there when it is done, as a private repository if new.",
+    )
 
 
 class Config(Settings):

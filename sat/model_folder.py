@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['FORMAT_VERSION', 'read_json', 'write_json', 'write_description', 'read_description', 'find_model', 'task_of',
-           'find_task_model', 'download', 'fingerprint', 'folder_fingerprint', 'EncoderName']
+           'find_task_model', 'download', 'upload', 'fingerprint', 'folder_fingerprint', 'EncoderName']
 
 # %% ../nbs/model_folder.ipynb #1b3391e1
 import hashlib
@@ -112,7 +112,21 @@ def download(name: str, revision: str | None = None) -> Path:
         ) from error
     return folder
 
-# %% ../nbs/model_folder.ipynb #69415804
+# %% ../nbs/model_folder.ipynb #e2c0d8bd
+def upload(folder: Path, name: str) -> None:
+    """Put a model folder on the hub. A new repository is private."""
+    from huggingface_hub import HfApi
+
+    try:
+        HfApi().create_repo(name, private=True, exist_ok=True)
+        HfApi().upload_folder(repo_id=name, folder_path=folder)
+    except Exception as error:  # the hub client passes on its HTTP library's errors
+        raise InputError(
+            f"The model is in {folder}, but could not be uploaded ({type(error).__name__}). "
+            "Log in with `hf auth login`, then train again with --resume."
+        ) from error
+
+
 def fingerprint(*parts: Any) -> str:
     """A short digest of values that JSON can hold."""
     return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:24]

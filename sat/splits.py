@@ -129,7 +129,7 @@ def config_corpus(config: Config) -> DatasetDict:
     kept = sorted(set(range(len(pool))) - set(held))
     return DatasetDict(corpus | {"train": pool.select(kept), "test": pool.select(held)})
 
-# %% ../nbs/splits.ipynb #ec3a0b8e
+# %% ../nbs/splits.ipynb #7b9ec1c3
 @dataclass(frozen=True)
 class Splits:
     """The rows of a run, before `datasets.where`, and what a reader of its results should know."""
@@ -140,10 +140,10 @@ class Splits:
     warnings: list[str]
 
 
-def load_splits(config: Config) -> Splits:
-    """Read the config's data."""
+def load_splits(config: Config, corpus: DatasetDict | None = None) -> Splits:
+    """Read the config's data, unless a task has its own `corpus` of it."""
     data, warnings = config.datasets, []
-    corpus = config_corpus(config)
+    corpus = corpus or config_corpus(config)
     tests = {} if data.test_data_path or not config.evaluation.auto_eval else data.test_part
     if data.train_part == ["train"]:
         needed = [

@@ -76,7 +76,7 @@ def last_checkpoint(folder: Path) -> Path | None:
             shutil.rmtree(checkpoint)
     return None
 
-# %% ../nbs/training.ipynb #fc7d5895
+# %% ../nbs/training.ipynb #9f867301
 @dataclass(frozen=True)
 class Lesson:
     """What a task hands to the loop."""
@@ -107,6 +107,14 @@ class _Trainer(Trainer):
         if loss.device.type == "cpu" and not loss.isfinite():
             raise InputError(_DIVERGED)
         return loss
+
+    def evaluate(self, *given: Any, **options: Any) -> dict[str, float]:
+        found = super().evaluate(*given, **options)
+        if f"eval_{self.args.metric_for_best_model}" not in found:
+            raise InputError(
+                f"This task has no {self.args.metric_for_best_model}: change training.best_by."
+            )
+        return found
 
     def prediction_step(
         self, model: nn.Module, inputs: dict[str, Any], *_: Any, **__: Any
@@ -175,7 +183,7 @@ class _Progress(TrainerCallback):
     def on_train_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         self.bar.close()
 
-# %% ../nbs/training.ipynb #c0f63827
+# %% ../nbs/training.ipynb #f8068dc5
 def learning_precision(network: nn.Module, settings: Training) -> torch.dtype:
     """The type of the matrix products in training. Small networks gain nothing from fewer bits."""
     large = sum(weights.numel() for weights in network.parameters()) > 500_000
@@ -203,12 +211,14 @@ def _arguments(lesson: Lesson, settings: Training, folder: Path, validates: bool
         weight_decay=settings.weight_decay,
         warmup_steps=settings.warmup_steps or settings.warmup_ratio,
         eval_strategy=settings.evaluation_strategy if validates else "no",
+        logging_strategy=settings.logging_strategy,
+        save_strategy=settings.save_strategy,
         logging_steps=settings.logging_steps,
         logging_first_step=True,
         save_steps=settings.save_steps,
         save_total_limit=max(2, settings.save_total_limit),
         metric_for_best_model=settings.best_by if validates else None,
-        greater_is_better=False,
+        greater_is_better=settings.best_by == "accuracy",
         dataloader_num_workers=lesson.workers if has_gpu() else 0,
         dataloader_pin_memory=has_gpu(),
         accelerator_config={"non_blocking": has_gpu()},

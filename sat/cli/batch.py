@@ -21,18 +21,24 @@ if TYPE_CHECKING:
     from sat.phones.recognizer import Recognizer
 
 # %% auto #0
-__all__ = ['Made', 'open_recognizer', 'refuse_both', 'expected', 'process']
+__all__ = ['Made', 'open_model', 'open_recognizer', 'refuse_both', 'expected', 'process']
 
-# %% ../../nbs/cli/batch.ipynb #cb7a7ee3
+# %% ../../nbs/cli/batch.ipynb #3de24c03
+def open_model(name: str, precision: str | None, *tasks: str) -> Any:
+    """The model that `--model` and `--precision` name, which must be for one of `tasks`."""
+    from sat.experiment import load
+
+    return load(name, precision, tasks=tasks)
+
+
 def open_recognizer(
     name: str, precision: str | None = None, table: str | None = None
 ) -> Recognizer:
     """The model that `--model`, `--precision` and `--table` name."""
-    from sat.experiment import load
     from sat.phonology.mapping import PhoneTable
 
     inventory = PhoneTable.load(table) if table else None
-    model: Recognizer = load(name, precision, tasks=["attributes", "phonemes"])
+    model: Recognizer = open_model(name, precision, "attributes", "phonemes")
     return model if inventory is None else model.with_table(inventory)
 
 # %% ../../nbs/cli/batch.ipynb #94083782

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['main']
 
-# %% ../../nbs/cli/main.ipynb #f2dd7866
+# %% ../../nbs/cli/main.ipynb #ebcfab7b
 import io
 import os
 import sys
@@ -15,12 +15,12 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 from typer.main import get_command
 
-from . import assess, corpus, legacy, runs, speech, table, words
+from . import assess, corpus, legacy, runs, speech, table, voice, words
 from ..errors import InputError
 from ..processes import rank
 from ..progress import note
 
-# %% ../../nbs/cli/main.ipynb #ec17d201
+# %% ../../nbs/cli/main.ipynb #ee0d76dd
 def _group(commands: Sequence[Callable[..., None]], help: str) -> Typer:
     group = Typer(
         help=help,
@@ -61,6 +61,9 @@ def _app() -> Typer:
     spoken: list[Callable[..., None]] = [words.recognize, words.compare, words.search]
     about = "Recognise, compare or search for spoken words."
     app.add_typer(_group([*spoken, words.distances], about), name="words")
+    voices: list[Callable[..., None]] = [voice.accent, voice.annotate, voice.describe, voice.speak]
+    about = "Name an accent, measure or describe voices, or speak."
+    app.add_typer(_group(voices, about), name="voice")
     for script in legacy.SCRIPTS:
         app.command(script, hidden=True, add_help_option=False, context_settings=legacy.RAW)(
             legacy.run

@@ -4,7 +4,8 @@
 
 # %% auto #0
 __all__ = ['Inputs', 'Corpus', 'Split', 'Where', 'Text', 'Phonemes', 'Language', 'Lexicon', 'Model', 'LanguageModel', 'Table',
-           'Attributes', 'Precision', 'Format', 'Summary', 'Out', 'Overwrite', 'Ipa', 'names', 'is_path', 'model_for']
+           'Attributes', 'Precision', 'Format', 'Summary', 'Out', 'RowFormat', 'RowsOut', 'Overwrite', 'Ipa', 'names',
+           'is_path', 'model_for']
 
 # %% ../../nbs/cli/options.ipynb #d12a9755
 import os
@@ -54,7 +55,7 @@ Precision = Annotated[
     str | None, Option(metavar="NAME", help="int8, bf16 or float32. The default is the fastest.")
 ]
 
-# %% ../../nbs/cli/options.ipynb #5ceef2d2
+# %% ../../nbs/cli/options.ipynb #b03c0807
 Format = Annotated[
     Literal["table", "json", "csv", "textgrid", "elan"] | None,
     Option(case_sensitive=False, help="By default a table, or what the name after --out says."),
@@ -68,6 +69,13 @@ Out = Annotated[
         metavar="PATH",
         help="A file (.json, .csv, .txt, .TextGrid, .eaf), or a folder for a file per recording.",
     ),
+]
+RowFormat = Annotated[
+    Literal["table", "json", "csv"] | None,
+    Option(case_sensitive=False, help="By default a table, or what the name after --out says."),
+]
+RowsOut = Annotated[
+    Path | None, Option(metavar="PATH", help="A file (.json, .csv, .txt), or a folder.")
 ]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace results that are already there.")]
 Ipa = Annotated[bool, Option("--ipa", help="Write phonemes in IPA.")]

@@ -91,7 +91,7 @@ def refuse_input(path: Path, inputs: Iterable[str | Path | None]) -> None:
     ):
         raise InputError(f"{path} is an input of this command. Give another --out.")
 
-# %% ../../nbs/cli/output.ipynb #075edacc
+# %% ../../nbs/cli/output.ipynb #b4289b81
 @dataclass(frozen=True)
 class Output:
     """The `--format`, `--out` and `--overwrite` of a command, and files that it `reads`."""
@@ -110,6 +110,16 @@ class Output:
         as_text = self._named == "table" and self.kind in _STREAMED
         if self._named not in (None, self.kind) and not as_text:
             raise BadParameter(f"--format {self.format} does not go with --out {self.out}.")
+
+    @classmethod
+    def of_rows(
+        cls, format: str | None, out: Path | None, overwrite: bool, *reads: Path | None
+    ) -> "Output":
+        """For results that have no times, and so no tiers."""
+        output = cls(format, out, overwrite, folder_format="json", reads=reads)
+        if output.kind not in _STREAMED:
+            raise BadParameter(f"this has no times, so --out cannot be {out}. Use .json or .csv.")
+        return output
 
     @property
     def _named(self) -> str | None:

@@ -5,26 +5,20 @@
 # %% auto #0
 __all__ = ['recognize', 'compare', 'search', 'distances']
 
-# %% ../../nbs/cli/words.ipynb #23f8b6dd
+# %% ../../nbs/cli/words.ipynb #dbea0238
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from typer import Argument, BadParameter, Option
 
 from . import options as o
-from .batch import process
+from .batch import open_model, process
 from .output import Output, json_line, refuse_input
 from ..errors import InputError
 from ..paths import whole_file
 from ..progress import note
 
-# %% ../../nbs/cli/words.ipynb #2f3ecd83
-def _open(name: str, precision: str | None, task: str) -> Any:
-    from sat.experiment import load
-
-    return load(name, precision, tasks=[task])
-
-
+# %% ../../nbs/cli/words.ipynb #37e4ad95
 def _recognize_labels(model: Any, inputs: list[str], reject: bool, output: Output) -> None:
     from sat.words.clsp import read_utterances
 
@@ -52,20 +46,13 @@ def recognize(
     split: o.Split = None,
     where: o.Where = None,
     precision: o.Precision = None,
-    format: Annotated[
-        Literal["table", "json", "csv"] | None,
-        Option(case_sensitive=False, help="By default a table, or what the name after --out says."),
-    ] = None,
-    out: Annotated[
-        Path | None, Option(metavar="PATH", help="A file (.json, .csv, .txt), or a folder.")
-    ] = None,
+    format: o.RowFormat = None,
+    out: o.RowsOut = None,
     overwrite: o.Overwrite = False,
 ) -> None:
     """Say which word each recording holds, and how sure that is."""
-    output = Output(format, out, overwrite, folder_format="json", reads=[vocabulary])
-    if output.kind not in ("table", "json", "csv"):
-        raise BadParameter(f"a word has no times, so --out cannot be {out}. Use .json or .csv.")
-    recognizer = _open(model, precision, "words").with_vocabulary(vocabulary)
+    output = Output.of_rows(format, out, overwrite, vocabulary)
+    recognizer = open_model(model, precision, "words").with_vocabulary(vocabulary)
     if not recognizer.reads_labels:
         process(
             inputs,
@@ -79,7 +66,7 @@ def recognize(
     else:
         _recognize_labels(recognizer, inputs, reject, output)
 
-# %% ../../nbs/cli/words.ipynb #1771220e
+# %% ../../nbs/cli/words.ipynb #e731230b
 def compare(
     first: Annotated[str, Argument(metavar="A", help="A recording of one word.")],
     second: Annotated[str, Argument(metavar="B", help="Another.")],
@@ -92,7 +79,7 @@ def compare(
     format: o.Summary = "table",
 ) -> None:
     """Say whether two recordings hold the same word."""
-    result = _open(model, precision, "triplet").compare(first, second, threshold=threshold)
+    result = open_model(model, precision, "triplet").compare(first, second, threshold=threshold)
     print(json_line(result.to_dict()) if format == "json" else result)
 
 
@@ -113,7 +100,7 @@ def search(
 ) -> None:
     """Find a spoken example in long recordings, best hit first."""
     output = Output(format, out, overwrite, reads=[query])
-    matcher = _open(model, precision, "triplet")
+    matcher = open_model(model, precision, "triplet")
     example = matcher.query(query)
 
     def find(clip: Any) -> Any:
@@ -122,7 +109,7 @@ def search(
 
     process(inputs, split, where, find, output)
 
-# %% ../../nbs/cli/words.ipynb #5829b644
+# %% ../../nbs/cli/words.ipynb #e8accf2a
 def distances(
     inputs: o.Inputs,
     out: Annotated[Path, Option(metavar="FILE.npy", help="Where to write the square matrix.")],
@@ -140,7 +127,7 @@ def distances(
 
     refuse_input(out, inputs)
     clips = recordings(inputs, split=split, where=where or ())
-    matrix = _open(model, precision, "triplet").distances([clip.audio for clip in clips])
+    matrix = open_model(model, precision, "triplet").distances([clip.audio for clip in clips])
     with whole_file(out, replace=True) as new, new.open("wb") as stream:
         np.save(stream, matrix)
     print("\n".join(clip.file for clip in clips))

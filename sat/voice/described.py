@@ -37,7 +37,7 @@ from .bins import SCALES, Edges, binned_values, fit_edges, label_rows, load_edge
 from .writer import Writer
 from ..voice_settings import Describe
 
-# %% ../../nbs/voice/described.ipynb #c435e4fe
+# %% ../../nbs/voice/described.ipynb #15cff29a
 def _annotated(clips: Clips, folder: Path, language: str) -> tuple[Clips, list[dict[str, Any]]]:
     annotator, name = Annotator(folder), fingerprint(folder_fingerprint(folder), clips.files)
     journal = Journal(cache_folder("annotations") / f"{name}.jsonl")
@@ -47,7 +47,9 @@ def _annotated(clips: Clips, folder: Path, language: str) -> tuple[Clips, list[d
         said = row.get("text"), row.get("phonemes")
         if (key := fingerprint(audio_fingerprint(row["audio"]), said, language)) not in journal:
             journal.add({key: annotator.annotate(row["audio"], *said, language=language).to_dict()})
-        return {name: value for name, value in journal[key].items() if name != "file"}
+        return {
+            name: value for name, value in journal[key].items() if name not in ("file", "accent")
+        }
 
     return clips.each(annotate, "Annotating")
 

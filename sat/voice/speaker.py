@@ -25,7 +25,7 @@ from .script import DescriptionReader, sentences
 from .tts_network import TtsNetwork
 from ..voice_settings import Tts
 
-# %% ../../nbs/voice/speaker.ipynb #1a630298
+# %% ../../nbs/voice/speaker.ipynb #cf9d015b
 @dataclass(frozen=True, repr=False, eq=False)
 class Speech:
     """16 kHz `samples` of a `text`, in the voice of a `description`."""
@@ -38,9 +38,9 @@ class Speech:
     def duration(self) -> float:
         return len(self.samples) / SAMPLE_RATE
 
-    def save(self, path: str | Path) -> None:
+    def save(self, path: str | Path, *, overwrite: bool = True) -> None:
         """Write a .wav, .flac, .ogg or .mp3 file."""
-        with whole_file(checked_audio_name(path)) as draft:
+        with whole_file(checked_audio_name(path), replace=overwrite) as draft:
             save_audio(draft, self.samples)
 
     def __repr__(self) -> str:
