@@ -9,7 +9,7 @@ __all__ = []
 from importlib import import_module
 from typing import Any
 
-# %% ../nbs/api.ipynb #854ff94c
+# %% ../nbs/api.ipynb #88f685d7
 _HOMES = {
     "InputError": "errors",
     "PhoneTable": "phonology.mapping",
@@ -23,6 +23,7 @@ _HOMES = {
     "Transcript": "phones.transcript",
     "Assessment": "phones.assessment",
     "describe": "voice.described",
+    "compare": "comparison",
     "Run": "experiment",
     "train": "experiment",
     "evaluate": "experiment",

@@ -5,16 +5,17 @@
 # %% auto #0
 __all__ = ['Made', 'Clips']
 
-# %% ../nbs/clips.ipynb #3e62a5ae
+# %% ../nbs/clips.ipynb #0b10ab0a
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Self, TypeVar
 
 from .errors import InputError
+from .metrics import Outcome
 from .progress import counted_clips, note, track
 from .runtime import map_corpus
 
-# %% ../nbs/clips.ipynb #ec4456ef
+# %% ../nbs/clips.ipynb #ce6aac3b
 Made = TypeVar("Made")
 
 
@@ -70,6 +71,11 @@ class Clips:
         """The same, for each row's recording."""
         audio = self.rows.select_columns("audio")
         return self.each(lambda number: work(audio[number]["audio"]))
+
+    def outcomes(self, wrong: Sequence[bool]) -> dict[str, Outcome]:
+        """For a paired test, where each clip is either right or `wrong`."""
+        clips = zip(self.files, wrong, self.speakers, strict=True)
+        return {file: (int(error), 1, speaker) for file, error, speaker in clips}
 
     @property
     def omissions(self) -> str:

@@ -6,7 +6,8 @@
 __all__ = ['MAX_CONFIG_BYTES', 'Synthetic', 'Source', 'Datasets', 'Phonological', 'Preprocessor', 'Training', 'Evaluation',
            'Output', 'Config', 'find_config', 'load_config']
 
-# %% ../nbs/config.ipynb #6664da21
+# %% ../nbs/config.ipynb #5ba0fefb
+import shlex
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
@@ -238,7 +239,7 @@ class Config(Settings):
         """The config with every default written out."""
         return yaml.safe_dump(self.model_dump(), sort_keys=False, allow_unicode=True)
 
-# %% ../nbs/config.ipynb #c0b53eed
+# %% ../nbs/config.ipynb #640c117c
 MAX_CONFIG_BYTES = 1_000_000
 
 
@@ -313,7 +314,7 @@ def load_config(
         name, given = "run", source.model_dump() if isinstance(source, Config) else dict(source)
     else:
         name, given = find_config(source).stem, _read(find_config(source))
-    for override in overrides.split() if isinstance(overrides, str) else overrides:
+    for override in shlex.split(overrides) if isinstance(overrides, str) else overrides:
         _override(given, override)
     config = checked(Config, given, f"the config {name}")
     output = Output(working_dir=config.output.working_dir or f"runs/{name}")

@@ -1,11 +1,13 @@
 import json
 import os
+from dataclasses import dataclass
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 import torch
 
+from sat.cli.main import main
 from sat.paths import asset
 
 if not torch.cuda.is_available():
@@ -53,3 +55,32 @@ def notebook(tmp_path):
         return json.dumps([cell.get("outputs") for cell in cells], ensure_ascii=False)
 
     return run
+
+
+@dataclass
+class Call:
+    out: str
+    err: str
+
+    @property
+    def objects(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+    @property
+    def phonemes(self):
+        return [" ".join(p["symbol"] for p in each["phonemes"]) for each in self.objects]
+
+
+@pytest.fixture
+def sat(capsys):
+    """Run the command in this process: words with spaces between, then any that hold spaces."""
+
+    def call(words, *more, status=0):
+        capsys.readouterr()
+        found = main([*words.split(), *map(str, more)])
+        out, err = capsys.readouterr()
+        assert found == status, err
+        assert "Traceback" not in err
+        return Call(out, err)
+
+    return call

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['scores_of', 'confusions', 'corpus_warning', 'AccentEvaluation', 'score_accents']
 
-# %% ../../nbs/voice/accent_report.ipynb #21fc7d6c
+# %% ../../nbs/voice/accent_report.ipynb #6e637e12
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -17,7 +17,7 @@ from datasets import Dataset
 
 from ..corpus.select import with_columns
 from ..errors import InputError, refuse_options
-from ..metrics import RESAMPLES
+from ..metrics import RESAMPLES, Outcome
 from ..pages import Section
 from ..plots.errors import confusion_plot
 from ..plots.voices import layer_plot
@@ -58,7 +58,7 @@ def corpus_warning(clips: Accented) -> list[str]:
         f"against {majority:.0%} for the commonest accent. The probe may be hearing the recording, not the accent."
     ]
 
-# %% ../../nbs/voice/accent_report.ipynb #69710355
+# %% ../../nbs/voice/accent_report.ipynb #2cbf6e4b
 @dataclass(frozen=True, repr=False, eq=False)
 class AccentEvaluation(Evaluation):
     """The number, among `accents`, that was `named` for each clip; and by each layer's own probe."""
@@ -103,6 +103,9 @@ class AccentEvaluation(Evaluation):
             "speakers": len(voices),
             "left_out": dict(self.clips.left_out),
         }
+
+    def outcomes(self) -> dict[str, Outcome]:
+        return self.clips.outcomes(self._said != self.named)
 
     def __repr__(self) -> str:
         found = self.metrics

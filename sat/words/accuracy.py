@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MOST_CONFUSED', 'WordEvaluation', 'decode_clips', 'score_words', 'result_rows']
 
-# %% ../../nbs/words/accuracy.ipynb #f2bf2a7d
+# %% ../../nbs/words/accuracy.ipynb #813267ea
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError, refuse_options
-from ..metrics import rate_interval
+from ..metrics import Outcome, rate_interval
 from ..pages import Section, sections_html
 from ..plots.errors import confusion_plot
 from ..plots.words import decoder_curves
@@ -23,7 +23,7 @@ from .recognizer import WordRecognizer
 from .spoken import Spoken, spelled
 from .vocabulary import Decoded
 
-# %% ../../nbs/words/accuracy.ipynb #a4a3db74
+# %% ../../nbs/words/accuracy.ipynb #0e88ec90
 MOST_CONFUSED = 60  # words in the matrix
 _NONE = "(none)"
 
@@ -90,6 +90,9 @@ class WordEvaluation:
         if outside := found["outside_vocabulary"]:
             parts.append(f"{outside} clips count as wrong because the vocabulary lacks their word.")
         return " ".join([*parts, self.clips.omissions]).strip()
+
+    def outcomes(self) -> dict[str, Outcome]:
+        return self.clips.outcomes((np.array(self.clips.words) != self.answers).tolist())
 
     def _confusions(self) -> Section:
         pairs = Counter(zip(self.clips.words, self.answers, strict=True))
