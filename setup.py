@@ -25,7 +25,9 @@ setup(
     license_expression=settings["license"],
     python_requires=">=" + settings["min_python"],
     install_requires=settings["requirements"].split(),
-    extras_require={extra: settings[f"{extra}_requirements"].split() for extra in ("lab", "voice", "dev")},
+    extras_require={
+        extra: settings[f"{extra}_requirements"].split() for extra in ("lab", "voice", "dev")
+    },
     packages=find_packages(include=["sat", "sat.*"]) + list(assets),
     package_dir=assets,
     package_data={"sat": ["py.typed"], **dict.fromkeys(assets, ["**/*"])},

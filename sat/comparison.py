@@ -99,7 +99,7 @@ class Comparison:
     def __repr__(self) -> str:
         return "\n".join("  ".join(row.values()).strip() for row in self._shown())
 
-# %% ../nbs/comparison.ipynb #6ecc4639
+# %% ../nbs/comparison.ipynb #ba8e420b
 def _test_split(run: str | Path) -> tuple[Any, dict[str, Any]]:
     if not (file := expand(run) / "resolved_config.yaml").is_file():
         raise InputError(f"{run} is not a run folder, so it has no test split. Give a corpus.")
@@ -153,7 +153,7 @@ def compare(
         table.append(row | {"difference": rate - error_rate(errors[0], lengths), "p": p})
     about = (
         f"On the same {len(files):,} clips. p is from a paired permutation test against the first "
-        "model, by speaker if there are eight or more and otherwise by clip, with Holm's correction. "
-        "It does not cover the luck of a training seed."
+        "model, by speaker if there are eight or more and otherwise by clip, with Holm's "
+        "correction. It does not cover the luck of a training seed."
     )
     return Comparison("PER" if hasattr(found[0], "utterances") else "Error rate", table, about)

@@ -12,13 +12,13 @@ from typing import Any
 
 import torch
 import transformers
-from .pretrained import load_pretrained
 from torch import Tensor, nn
 from torch.nn import functional
 
 from .blocks import pad_frames
 from .errors import InputError
 from .model_folder import EncoderName
+from .pretrained import load_pretrained
 
 # %% ../nbs/encoder.ipynb #82b7f03f
 class Encoder(nn.Module):

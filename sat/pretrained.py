@@ -17,13 +17,13 @@ from .errors import InputError
 from .model_folder import EncoderName, read_json
 from .progress import quiet_transformers
 
-# %% ../nbs/pretrained.ipynb #f58395ef
+# %% ../nbs/pretrained.ipynb #d2ee0869
 def load_pretrained(
     name: EncoderName, tiny: Mapping[str, Mapping[str, Any]], family: str = "AutoModel"
 ) -> Any:
     """The model in float32, without any output layer."""
     quiet_transformers()
-    kind = name.tiny or read_json(name.folder() / "config.json").get("model_type")
+    kind = name.tiny or str(read_json(name.folder() / "config.json").get("model_type"))
     if kind not in tiny:
         raise InputError(f"{name.name} is of type {kind}; here sat reads {', '.join(tiny)}.")
     with torch.random.fork_rng(devices=[]):

@@ -29,7 +29,7 @@ from .progress import note
 from .runtime import map_clips
 from .textfiles import read_records, write_csv
 
-# %% ../nbs/splits.ipynb #05879b69
+# %% ../nbs/splits.ipynb #00c87721
 COPIES = "_augment_copies"  # a column
 _GENDERS = {"ljspeech": "f", "cori": "f", "john": "m"}
 _VERSION = 1  # raise it when synthesis changes, so that cached corpora are made again
@@ -52,7 +52,7 @@ def _synthetic_rows(wanted: Synthetic, texts: Sequence[str], seed: int) -> list[
         note(f"Synthesising {wanted.clips} sentences for {wanted.split} ({voices})")
         synthesize_corpus(folder, texts=texts, seed=list(name.encode()), mapper=map_clips, **spoken)
 
-    once(lambda: folder.exists() or synthesize())
+    once(lambda: None if folder.exists() else synthesize())
     rows = read_records(folder / "metadata.csv")
     copies = {} if wanted.copies is None else {COPIES: str(wanted.copies)}
     rows = [row | {"gender": _GENDERS.get(row["speaker"], "")} for row in rows]

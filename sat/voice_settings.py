@@ -12,9 +12,9 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt, model
 
 from .settings import Names, Settings, Share, key
 
-# %% ../nbs/voice_settings.ipynb #f5bb046a
+# %% ../nbs/voice_settings.ipynb #8b9bd5a2
 class Accent(Settings):
-    """`task: accent`. Values joined by `+` go with the corpora of `datasets.data_path`, in order."""
+    """`task: accent`. Values joined by `+` go with the corpora of `datasets.data_path`."""
 
     label_column: str = key("accent", "The column of labels: one, or one for each corpus.")
     configs: str | None = key(None, "The config of each corpus on the Hub.")

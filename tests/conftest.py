@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from types import SimpleNamespace
@@ -84,3 +85,18 @@ def sat(capsys):
         return Call(out, err)
 
     return call
+
+
+@pytest.fixture
+def browser():
+    """Start Chromium with these options."""
+    api = pytest.importorskip("playwright.sync_api")
+    if not (program := shutil.which("chromium") or shutil.which("google-chrome")):
+        pytest.skip("Chromium is not installed")
+    quiet = (
+        "--disable-background-networking --disable-component-update --disable-sync --no-first-run"
+    )
+    with api.sync_playwright() as driver:
+        yield lambda *options: driver.chromium.launch(
+            executable_path=program, args=[*quiet.split(), *options]
+        )

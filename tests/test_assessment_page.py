@@ -1,7 +1,5 @@
 """The learner's and the therapist's pages, in a real browser."""
 
-import shutil
-
 import numpy as np
 import pytest
 
@@ -13,7 +11,6 @@ from sat.phonology.g2p import Word, pronounce
 from sat.phonology.mapping import PhoneTable
 
 ENGLISH = PhoneTable.load("english")
-QUIET = "--disable-background-networking --disable-component-update --disable-sync --no-first-run"
 # Notes the pitch in the middle of whatever is played, and how long it lasts.
 LISTEN = """
 window.played = [];
@@ -27,18 +24,9 @@ AudioBufferSourceNode.prototype.start = function (when, offset, seconds) {
 """
 
 
-@pytest.fixture(scope="module")
-def browser():
-    api = pytest.importorskip("playwright.sync_api")
-    if not (program := shutil.which("chromium") or shutil.which("google-chrome")):
-        pytest.skip("Chromium is not installed")
-    with api.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program, args=QUIET.split())
-
-
 @pytest.fixture
 def open_page(browser):
-    page, trouble = browser.new_page(offline=True, viewport={"width": 360, "height": 700}), []
+    page, trouble = browser().new_page(offline=True, viewport={"width": 360, "height": 700}), []
     page.on("pageerror", lambda error: trouble.append(error))
     page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
     page.on("request", lambda r: r.url.startswith(("file:", "data:")) or trouble.append(r.url))

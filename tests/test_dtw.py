@@ -9,9 +9,9 @@ import torch
 from scipy.spatial.distance import cdist
 from torch.testing import assert_close
 
+from sat.dtw import soft
 from sat.dtw.exact import dtw_path, pairwise_dtw
 from sat.dtw.search import subsequence_search
-from sat.dtw import soft
 from sat.errors import InputError
 
 

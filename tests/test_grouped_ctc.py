@@ -64,7 +64,9 @@ def draw(seed, clips=4, frames=70, length=35, groups=3):
 def test_random_batches(fused, random_batch, kernels, dtype, tolerance):
     for length in [1, 3, 9] if kernels.emulated else range(1, 70):  # every way to end in a vector
         logits, *rest = random_batch(length, length=length)
-        assert_like_reference(fused, (logits * (1 + length % 7)).to(dtype), *rest, tolerance=tolerance)
+        assert_like_reference(
+            fused, (logits * (1 + length % 7)).to(dtype), *rest, tolerance=tolerance
+        )
 
 
 @pytest.mark.parametrize("frames, length", [(60, 20), (5000, 300)])

@@ -33,7 +33,7 @@ def samples(clip):
 
 
 def per_audio_second(network, loss, batches, load, dtype):
-    """Seconds for a second of audio, over batches spread evenly from the shortest to the longest."""
+    """Seconds for a second of audio, over batches spread from the shortest to the longest."""
     learning = [weights for weights in network.parameters() if weights.requires_grad]
     optimizer = torch.optim.AdamW(learning, 1e-5, fused=True)
     scaler = torch.amp.GradScaler(DEVICE, enabled=dtype == torch.float16)

@@ -67,7 +67,9 @@ def run(*arguments, runs=1, **variables):
     for _ in range(runs):
         with tempfile.NamedTemporaryFile("r") as measured:
             command = [sys.executable, "-c", _WRAPPER, measured.name, *map(str, arguments)]
-            done = subprocess.run(command, capture_output=True, text=True, env=os.environ | variables)
+            done = subprocess.run(
+                command, capture_output=True, text=True, env=os.environ | variables
+            )
             if done.returncode:
                 raise RuntimeError(done.stderr[-2000:])
             found.append(tuple(map(float, measured.read().split())))

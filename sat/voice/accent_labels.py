@@ -24,7 +24,7 @@ from ..paths import asset, expand
 from ..splits import Piece, Splits, load_splits
 from ..textfiles import read_rows
 
-# %% ../../nbs/voice/accent_labels.ipynb #23bb6645
+# %% ../../nbs/voice/accent_labels.ipynb #0b96cefc
 def label_key(label: object) -> str:
     """What all spellings of a label share."""
     return re.sub(r"[\W_]+", "", "" if label is None else str(label).casefold())
@@ -51,7 +51,7 @@ def accent_names(labels: Iterable[object], groups: Mapping[str, str]) -> dict[st
     """The name of the accent for each key among `labels` and `groups`; empty for one left out."""
     spellings = Counter(" ".join(str(label).split()) for label in labels if label_key(label))
     usual = {label_key(name): name for name, _ in reversed(spellings.most_common())}
-    usual |= {label_key(name): name for name in reversed(groups.values())}
+    usual |= {label_key(name): name for name in reversed(list(groups.values()))}
     return usual | {key: usual[label_key(group)] for key, group in groups.items()}
 
 # %% ../../nbs/voice/accent_labels.ipynb #58de8f47

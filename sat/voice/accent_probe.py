@@ -21,10 +21,10 @@ from ..model_folder import EncoderName, fingerprint, read_description, write_des
 from ..records import Record
 from ..runtime import LARGE_ENCODER, Array, choose_precision, layer_runner
 
-# %% ../../nbs/voice/accent_probe.ipynb #db3dd33e
+# %% ../../nbs/voice/accent_probe.ipynb #ceb141df
 @dataclass(frozen=True)
 class ProbeDesign:
-    """`names` maps each known spelling to its accent. A fine-tuned encoder is in the folder itself."""
+    """`names` maps each spelling to its accent. A fine-tuned encoder is in the folder itself."""
 
     accents: list[str]
     names: dict[str, str]

@@ -25,13 +25,13 @@ from ..task import Evaluation
 from .accent_labels import LABEL, Accented, label_column, label_key
 from .accent_probe import AccentProbe
 
-# %% ../../nbs/voice/accent_report.ipynb #bec79158
+# %% ../../nbs/voice/accent_report.ipynb #72ab40b7
 def _f1(counts: Any) -> Any:
     return 2 * np.diag(counts) / np.maximum(counts.sum(0) + counts.sum(1), 1)
 
 
 def scores_of(counts: Any) -> tuple[float, float]:
-    """Accuracy, and the mean F1 of the accents that were said or named, from `counts[said, named]`."""
+    """Accuracy, and the mean F1 of the accents that occur, from `counts[said, named]`."""
     occurs = counts.sum(0) + counts.sum(1) > 0
     return float(np.trace(counts) / counts.sum()), float(_f1(counts)[occurs].mean())
 
@@ -40,7 +40,7 @@ def confusions(said: Any, named: Any, size: int, weights: Any = None) -> Any:
     """`counts[said, named]`."""
     return np.bincount(said * size + named, weights, size * size).reshape(size, size)
 
-# %% ../../nbs/voice/accent_report.ipynb #6ed3c29a
+# %% ../../nbs/voice/accent_report.ipynb #a09aad2d
 def corpus_warning(clips: Accented) -> list[str]:
     """A warning if a clip's corpus alone says much about its accent."""
     pairs, best = Counter(zip(clips["corpus"], clips.accents, strict=True)), dict[str, int]()
@@ -54,14 +54,15 @@ def corpus_warning(clips: Accented) -> list[str]:
     if len(best) < 2 or (by_corpus - majority < 0.2 * (1 - majority) and max(homes.values()) > 1):
         return []
     return [
-        f"Warning: the source corpus alone tells the accent of {by_corpus:.0%} of the training clips, "
-        f"against {majority:.0%} for the commonest accent. The probe may be hearing the recording, not the accent."
+        f"Warning: the source corpus alone tells the accent of {by_corpus:.0%} of the training "
+        f"clips, against {majority:.0%} for the commonest accent. "
+        "The probe may be hearing the recording, not the accent."
     ]
 
-# %% ../../nbs/voice/accent_report.ipynb #2cbf6e4b
+# %% ../../nbs/voice/accent_report.ipynb #b547e61c
 @dataclass(frozen=True, repr=False, eq=False)
 class AccentEvaluation(Evaluation):
-    """The number, among `accents`, that was `named` for each clip; and by each layer's own probe."""
+    """The number among `accents` that was `named` for each clip, and by each layer's probe."""
 
     clips: Accented
     accents: Sequence[str]
@@ -116,7 +117,8 @@ class AccentEvaluation(Evaluation):
             for name in ("accuracy", "macro_f1")
         )
         speakers = f"on {found['clips']:,} clips of {found['speakers']:,} speakers"
-        return f"Accuracy {accuracy} and macro-F1 {f1}, {speakers}. {self.about} {self.clips.omissions}".strip()
+        scores = f"Accuracy {accuracy} and macro-F1 {f1}, {speakers}."
+        return " ".join(filter(None, [scores, self.about, self.clips.omissions]))
 
     def sections(self) -> list[Section]:
         found, counts = self.metrics, self._counts(self.named)
@@ -143,7 +145,7 @@ class AccentEvaluation(Evaluation):
                 {"Accent": a} | {k.title(): _listed(v) for k, v in own.items()}
                 for a, own in self.departures.items()
             ]
-            text = "How often each was missed in the training clips, with the other accents' rate in brackets."
+            text = "How often each was missed in training clips (and by the other accents)."
             sections.append(Section("Departures from the dictionary", text, table=rows))
         return sections
 

@@ -18,8 +18,6 @@ from typing import Any
 import numpy as np
 import torch
 from datasets import Dataset
-from .accent_report import AccentEvaluation, corpus_warning
-from .departures import departures
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -40,6 +38,8 @@ from ..training import Batches, Lesson, fit
 from .accent_fitting import Linear, Numbers, calibrated, least_squares, speaker_folds
 from .accent_labels import Accented, accent_splits
 from .accent_probe import AccentProbe, Pooler, ProbeDesign, cached_means
+from .accent_report import AccentEvaluation, corpus_warning
+from .departures import departures
 
 # %% ../../nbs/voice/accent_task.ipynb #9208fd64
 class Classifier(nn.Module):
@@ -90,7 +90,7 @@ class AccentLoss(nn.Module):
         counts = {"loss": loss.item() * count, "accuracy": right, "error": count - right}
         return {"counts": {name: (value, count) for name, value in counts.items()}}
 
-# %% ../../nbs/voice/accent_task.ipynb #6257903d
+# %% ../../nbs/voice/accent_task.ipynb #7ea9ad0f
 LAYER_CLIPS = 4000  # the most that each layer's own probe learns from
 
 
@@ -181,7 +181,9 @@ class AccentTask:
 
         if split != "train" and settings.eval_batch_size:
             settings = settings.model_copy(update={"train_batch_size": settings.eval_batch_size})
-        return Batches(np.minimum(clips["duration"], self.design.seconds)[rows], collate, settings)
+        return Batches(
+            np.minimum(clips["duration"], self.design.seconds)[rows].tolist(), collate, settings
+        )
 
     def _lesson(self, rows: Numbers) -> Lesson:
         settings, balanced = self.config.training, self.config.accent.class_weights

@@ -27,12 +27,12 @@ from ..pretrained import load_pretrained
 from ..runtime import Array, Precision, device
 from .vocoder import CEPSTRA, analyse, synthesise
 
-# %% ../../nbs/voice/codecs.ipynb #ff31dd93
+# %% ../../nbs/voice/codecs.ipynb #e4604f52
 Codes = NDArray[np.int16]  # (frames, books)
 
 
 class Codec(FrameSource, Protocol):
-    """Called on 16 kHz samples, it gives `[codes]`: one of `size` values from each of its `books`."""
+    """Called on 16 kHz samples, it gives `[codes]`: one of `size` from each of its `books`."""
 
     books: int
     size: int

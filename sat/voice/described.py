@@ -70,10 +70,10 @@ def _accents(clips: Clips, spoken: Sequence[bool], folder: Path) -> list[str | N
         totals[voice] = totals.get(voice, 0) + scores
     return [probe.accents[totals[v].argmax()] if v in totals else None for v in clips.voices]
 
-# %% ../../nbs/voice/described.ipynb #ceb215c7
+# %% ../../nbs/voice/described.ipynb #f39cc6e6
 @dataclass(frozen=True, repr=False, eq=False)
 class Described:
-    """The `clips` with their new `columns`, the `edges` of the bins, and the values that were binned."""
+    """The `clips` with their new `columns`, the bins' `edges`, and the `values` binned."""
 
     clips: Clips
     columns: list[dict[str, Any]]
@@ -82,7 +82,7 @@ class Described:
 
     @cached_property
     def corpus(self) -> DatasetDict:
-        """The corpus by split. A column of its own that clashes is kept with `source_` before it."""
+        """The corpus by split. An own column that clashes is kept, with `source_` before it."""
         rows, names = self.clips.rows, list(self.columns[0])
         again = "text_description" in rows.column_names
         own = [n for n in names if n in rows.column_names and not again]

@@ -36,7 +36,7 @@ def _taper() -> tuple[Array, Array]:
     window = np.hanning(_WINDOW + 2)[1:-1].astype(np.float32)
     return window, _correlations(window)
 
-# %% ../../nbs/voice/pitch.ipynb #8658e8db
+# %% ../../nbs/voice/pitch.ipynb #bdc1a957
 @njit(nogil=True, fastmath=True, cache=__name__ != "__main__")
 def _best_path(correlations: Array, levels: Array) -> Array:
     count = len(levels)
@@ -55,7 +55,7 @@ def _best_path(correlations: Array, levels: Array) -> Array:
                     np.log2(SAMPLE_RATE / (lag + slope / bend)),
                 )
                 strength = height - _OCTAVE_COST * (np.log2(HIGHEST) - octave)
-                place = used if used < _CANDIDATES else 1 + totals[1:].argmin()
+                place = used if used < _CANDIDATES else 1 + int(totals[1:].argmin())
                 if octave < np.log2(HIGHEST) and (place == used or strength > totals[place]):
                     octaves[t, place], heights[t, place], totals[place] = octave, height, strength
                     used = max(used, place + 1)
@@ -74,10 +74,10 @@ def _best_path(correlations: Array, levels: Array) -> Array:
         place = came_from[t, place]
     return path
 
-# %% ../../nbs/voice/pitch.ipynb #d9096e07
+# %% ../../nbs/voice/pitch.ipynb #5e926531
 @dataclass(frozen=True)
 class Pitch:
-    """For the frame around each multiple of 10 ms: `hertz`, and how periodic it is. 0 if unvoiced."""
+    """Around each multiple of 10 ms: `hertz`, and how periodic that is. 0 if unvoiced."""
 
     hertz: Array
     strength: Array

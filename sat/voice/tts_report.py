@@ -138,7 +138,7 @@ def _shown(value: float | None) -> str:
 def _source(speech: Speech) -> dict[str, Any]:
     return {"array": speech.samples, "sampling_rate": SAMPLE_RATE}
 
-# %% ../../nbs/voice/tts_report.ipynb #1aa67ed2
+# %% ../../nbs/voice/tts_report.ipynb #0685f8d8
 def score_speaker(
     model: Speaker,
     rows: Dataset,
@@ -175,7 +175,7 @@ def score_speaker(
     judge = None if str(settings.judge).lower() == "none" else EncoderName.find(str(settings.judge))
 
     def hear(samples: Array) -> str:
-        return text_recognizer(judge)(samples).strip()  # type: ignore[arg-type]
+        return text_recognizer(judge)(samples).strip()
 
     def trial(number: int) -> Trial:
         text, row = new[number % len(new)]

@@ -16,7 +16,6 @@ import numpy as np
 import torch
 from datasets import Dataset, concatenate_datasets
 from numpy.random import Generator
-from .tts_report import score_speaker
 
 from ..audio import audio_fingerprint, load_audio
 from ..blocks import save_weights
@@ -40,6 +39,7 @@ from .described import describe_clips
 from .script import DescriptionReader
 from .speaker import CODEC_FILE, Speaker
 from .tts_network import TtsNetwork
+from .tts_report import score_speaker
 from .widening import widen
 from .wording import LABELS, Labels, template
 
@@ -59,7 +59,7 @@ def casual(labels: Labels, rng: Generator) -> str:
     chances |= {"gender": 0.05, "accent": 0.5}
     return template({n: v for n, v in labels.items() if rng.random() >= chances[n]}, rng)
 
-# %% ../../nbs/voice/tts_task.ipynb #c4a57935
+# %% ../../nbs/voice/tts_task.ipynb #50ce2b14
 CODEC_CLIPS, _READ_AT_ONCE = 300, 64
 
 
@@ -101,12 +101,12 @@ class TtsTask:
             with whole_file(path) as draft:
                 WorldCodec.fit(list(clips), seed).save(draft)
 
-        once(lambda: path.exists() or fit())
+        once(lambda: None if path.exists() else fit())
         return WorldCodec.load(path)
 
     @cached_property
     def examples(self) -> dict[str, list[dict[str, Any]]]:
-        """By split: each clip's key in the cache of codes, its units, durations and descriptions."""
+        """By split: each clip's key among the codes, its units, durations and descriptions."""
         clips, columns, hidden = (
             self.described.clips,
             self.described.columns,

@@ -45,7 +45,7 @@ def timed_units(
         starts += [start, end][: 1 + pauses]
     return found, starts
 
-# %% ../../nbs/voice/widening.ipynb #d3d993c2
+# %% ../../nbs/voice/widening.ipynb #a28d253d
 SEMITONES = (-4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 6)
 _ROOMS, _VERSION = 300, 1  # raise the version when copies change, so that they are made again
 
@@ -55,7 +55,7 @@ def _varied(voice: Parameters, rooms: Sequence[Array], rng: Generator) -> tuple[
     shift, stretch = int(rng.choice(SEMITONES)), float(np.exp(rng.uniform(-0.35, 0.45)))
     clean = synthesise(np.c_[voice[:, 0] + shift / 12, voice[:, 1:]], 0.01 * stretch)
     clean = np.r_[clean, clean[:-1600:-1] * np.float32(0.5)]  # room for an echo to die in
-    room = rooms[rng.integers(len(rooms))] if rng.random() < 0.5 else None
+    room = rooms[int(rng.integers(len(rooms)))] if rng.random() < 0.5 else None
     snr = rng.uniform(6, 40) if rng.random() < 0.7 else 80
     samples = make_scene(clean, room, make_noise(len(clean), rng), snr).samples
     return 0.8 * samples / np.abs(samples).max(), shift, stretch

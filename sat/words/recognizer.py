@@ -16,11 +16,11 @@ from typing import Any, Self
 import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
-from ..records import Record
 
 from ..audio import AudioSource, file_name
 from ..errors import InputError
 from ..progress import note
+from ..records import Record
 from ..runtime import Array
 from ..textfiles import read_lines
 from .codebook import Codebook

@@ -126,7 +126,7 @@ class GroupedBatches(Batches):
         ]
         self.order = np.concatenate([groups[number] for number in rng.permutation(len(groups))])
 
-# %% ../../nbs/words/triplet.ipynb #f2d21ac4
+# %% ../../nbs/words/triplet.ipynb #19b4871d
 BATCH_CLIPS, VALIDATION_CLIPS, THRESHOLD_CLIPS = 48, 300, 2000
 
 
@@ -202,7 +202,7 @@ class TripletTask:
             word_distances(embedded), words, speakers
         ).best_threshold()
         replace(self.design, fitted={"threshold": round(threshold, 6)}).save(folder)
-        network.save(folder)
+        save_weights(network, folder)
 
     def evaluate(self, model: WordMatcher, folder: Path) -> dict[str, Evaluation]:
         found: dict[str, Evaluation] = {}

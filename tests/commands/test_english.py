@@ -110,6 +110,15 @@ def test_silence_goes_to_no_phoneme_and_another_text_is_noticed(english, speech)
     assert english.align(speech, "Put your cup on my shelf", sampling_rate=16000).warning
 
 
+def test_sink_for_think_is_alveolar(english):
+    speech = say("what do you sink about it")
+    assert "th" not in english.transcribe(speech, 16000).symbols
+    result = english.assess(speech, "what do you think about it", sampling_rate=16000)
+    (wrong,) = (p for p in result.phonemes if p.verdict != "correct")
+    assert (wrong.expected, wrong.heard, wrong.word) == ("th", "s", 3)
+    assert ("dental", 1, 0) in [(d.name, d.expected, d.heard) for d in wrong.attributes]
+
+
 def test_load_for_road_is_lateral(english):
     result = english.assess(say("the load is long"), "the road is long", sampling_rate=16000)
     (wrong,) = (p for p in result.phonemes if p.verdict != "correct")

@@ -55,7 +55,9 @@ def test_two_processes_match_one_even_after_a_kill(sat, corpus, say):
     assert_close(*weights, atol=2e-3, rtol=0)
     for name in ("utterances", "left_out", "per", "aer", "loss"):
         assert two["test"][name] == pytest.approx(one.metrics["test"][name], rel=0.005)
-    assert two["test"]["utterances"] == 9 and two == json.loads(Path("runs/my/metrics.json").read_text())
+    assert two["test"]["utterances"] == 9 and two == json.loads(
+        Path("runs/my/metrics.json").read_text()
+    )
 
     (scored,), _ = finished("evaluate", "corpus", "--model", "one", "--format", "json")
     assert scored["per"] == evaluate("corpus", "one").per and scored["utterances"] == 9

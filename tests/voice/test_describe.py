@@ -41,7 +41,11 @@ def test_annotate_measures_noise_and_finds_no_speech_in_silence(sat, spoken, tmp
 
 
 def test_rooms_volume_and_length(spoken):
-    annotator, rng, clean = load("acoustics"), np.random.default_rng(1), load_audio(spoken / "9.wav")
+    annotator, rng, clean = (
+        load("acoustics"),
+        np.random.default_rng(1),
+        load_audio(spoken / "9.wav"),
+    )
     errors = []
     for room in (room for room in map(diffuse_room, [rng] * 12) if 0 < c50(room) < 30):
         samples = make_scene(clean, room, rng.normal(size=len(clean)), 40).samples
@@ -51,7 +55,9 @@ def test_rooms_volume_and_length(spoken):
         annotator.annotate(x, "a", sampling_rate=16000)
         for x in (samples, samples / 1000, np.tile(samples, 40))
     )
-    assert faint.snr == pytest.approx(one.snr, abs=0.1) and long.c50 == pytest.approx(one.c50, abs=3)
+    assert faint.snr == pytest.approx(one.snr, abs=0.1) and long.c50 == pytest.approx(
+        one.c50, abs=3
+    )
 
 
 def test_the_annotator_trains(spoken):
@@ -73,7 +79,9 @@ def endpoint():
             text = body["messages"][-1]["content"].replace(" |", ",").replace("a man", "a woman")
             self.send_response(200 if self.path.startswith("/v1/") else 404)
             self.end_headers()
-            self.wfile.write(json.dumps({"choices": [{"message": {"content": f"{text}."}}]}).encode())
+            self.wfile.write(
+                json.dumps({"choices": [{"message": {"content": f"{text}."}}]}).encode()
+            )
 
         def log_message(self, *_):
             pass
@@ -84,7 +92,9 @@ def endpoint():
         server.shutdown()
 
 
-def test_an_endpoint_is_checked_and_a_failed_run_carries_on(sat, spoken, endpoint, monkeypatch, tmp_path):
+def test_an_endpoint_is_checked_and_a_failed_run_carries_on(
+    sat, spoken, endpoint, monkeypatch, tmp_path
+):
     (address, requests), model = endpoint, tmp_path.parent.name + tmp_path.name
     monkeypatch.setenv("SAT_LLM_KEY", "secret")
     command = f"voice describe {spoken} --out out --llm {model} --format json --endpoint {address}"
@@ -108,7 +118,10 @@ def test_gaps_in_a_corpus_and_other_peoples_files(sat, spoken, tmp_path, noteboo
     save_audio(corpus / "silence.wav", np.zeros(16000))
     (corpus / "broken.wav").write_bytes(b"no audio")
     names, genders = ["0.wav", "1.wav", "silence.wav", "broken.wav"], ["", "X", "f", "m"]
-    rows = [{"file_name": n, "text": "=1+1 go", "Sex": g, "noise": "mine"} for n, g in zip(names, genders, strict=True)]
+    rows = [
+        {"file_name": n, "text": "=1+1 go", "Sex": g, "noise": "mine"}
+        for n, g in zip(names, genders, strict=True)
+    ]
     write_csv(corpus / "metadata.csv", rows)
     assert "broken.wav" in sat("voice describe corpus --out out --llm none", status=1).err
     first, second, silent = load_from_disk("out")["train"]
@@ -121,7 +134,9 @@ def test_gaps_in_a_corpus_and_other_peoples_files(sat, spoken, tmp_path, noteboo
     assert "other files" in sat("voice describe corpus --out corpus --overwrite", status=1).err
     sat(f"voice describe {spoken} --out out --llm none --overwrite --edges out/bin_edges.json")
     assert (tmp_path / "out/notes.txt").exists() and len(load_from_disk("out")["test"]) == 2
-    assert "Measurements" in notebook("describe", corpus=str(spoken), out=str(tmp_path / "new"), llm="none")
+    assert "Measurements" in notebook(
+        "describe", corpus=str(spoken), out=str(tmp_path / "new"), llm="none"
+    )
 
 
 def test_the_default_language_model_writes_its_own_sentences(spoken):

@@ -62,9 +62,16 @@ def test_the_large_recipe_at_a_small_size(spoken, monkeypatch):
     monkeypatch.setattr("sat.voice.widening._ROOMS", 3)
     sizes = SIZES | {"layers": 1, "codec": "tiny:dac", "text_encoder": "tiny:t5", "judge": "none"}
     sizes |= {"copies": 1, "control_sentences": 1, "test_sentences": 1}
-    changes = ["describe.llm=none", "training.num_train_epochs=1", "preprocessor.min_length_in_sec=0"]
+    changes = [
+        "describe.llm=none",
+        "training.num_train_epochs=1",
+        "preprocessor.min_length_in_sec=0",
+    ]
     run = train("tts_large", [*changes, *(f"tts.{key}={value}" for key, value in sizes.items())])
-    assert len(run.corpus()["train"]) == 6 and "<td style=\"text-align:left\">12</td>" in run.report.read_text()
+    assert (
+        len(run.corpus()["train"]) == 6
+        and '<td style="text-align:left">12</td>' in run.report.read_text()
+    )
 
 
 def test_the_built_in_voice_follows_its_description():
