@@ -239,7 +239,7 @@ class Config(Settings):
         """The config with every default written out."""
         return yaml.safe_dump(self.model_dump(), sort_keys=False, allow_unicode=True)
 
-# %% ../nbs/config.ipynb #640c117c
+# %% ../nbs/config.ipynb #b029312c
 MAX_CONFIG_BYTES = 1_000_000
 
 
@@ -317,5 +317,7 @@ def load_config(
     for override in shlex.split(overrides) if isinstance(overrides, str) else overrides:
         _override(given, override)
     config = checked(Config, given, f"the config {name}")
-    output = Output(working_dir=config.output.working_dir or f"runs/{name}")
+    output = config.output.model_copy(
+        update={"working_dir": config.output.working_dir or f"runs/{name}"}
+    )
     return config.model_copy(update={"output": output})

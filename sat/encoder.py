@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['CONVOLUTIONS', 'Encoder', 'Wav2Vec2', 'Whisper', 'LayerReader']
 
-# %% ../nbs/encoder.ipynb #d65f4fca
+# %% ../nbs/encoder.ipynb #d0b66bef
 import math
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any
 
 import torch
@@ -20,7 +21,7 @@ from .errors import InputError
 from .model_folder import EncoderName
 from .pretrained import load_pretrained
 
-# %% ../nbs/encoder.ipynb #82b7f03f
+# %% ../nbs/encoder.ipynb #603f24f4
 class Encoder(nn.Module):
     """A transformers speech encoder, cut off above layer `depth`."""
 
@@ -93,7 +94,8 @@ class Encoder(nn.Module):
         if self.config.model_type != "wavlm":
             return {"attention_mask": None if mask is None else mask[:, None, None, :]}
         batch, frames, _ = hidden.shape  # WavLM keeps every layer's position bias in the first
-        bias = self.stack.layers[0].attention.compute_bias(frames, frames)
+        with torch.device(hidden.device):
+            bias = self.stack.layers[0].attention.compute_bias(frames, frames)
         return {"attention_mask": mask, "position_bias": bias.repeat(batch, 1, 1)}
 
     def freeze(self, layer: int) -> None:
@@ -108,7 +110,12 @@ class Encoder(nn.Module):
         features, mask, lengths = pad_frames([self.convolve(clip) for clip in clips])
         return self.run_layers(self.embed(features, mask), mask), lengths
 
-# %% ../nbs/encoder.ipynb #3044207a
+# %% ../nbs/encoder.ipynb #8c66dc5d
+def _unplanned(samples: Tensor) -> Any:
+    """Convolve without cuDNN, which takes longer to plan for each new length than to compute."""
+    return torch.backends.cudnn.flags(enabled=False) if samples.is_cuda else nullcontext()
+
+
 class Wav2Vec2(Encoder):
     """wav2vec 2.0, HuBERT or WavLM."""
 
@@ -121,7 +128,8 @@ class Wav2Vec2(Encoder):
         if self.normalize:
             samples = samples - samples.mean()
             samples = samples / torch.sqrt((samples * samples).mean() + 1e-16)
-        return self.backbone.feature_extractor(samples[None]).transpose(1, 2)[0]
+        with _unplanned(samples):
+            return self.backbone.feature_extractor(samples[None]).transpose(1, 2)[0]
 
     def embed(self, features: Tensor, mask: Tensor | None) -> Tensor:
         hidden = self.backbone.feature_projection(features)
@@ -149,7 +157,7 @@ class Wav2Vec2(Encoder):
     def normalizes_last(self) -> bool:
         return self.config.do_stable_layer_norm
 
-# %% ../nbs/encoder.ipynb #cbc04981
+# %% ../nbs/encoder.ipynb #e5aa22e3
 class Whisper(Encoder):
     """The encoder of Whisper."""
 
@@ -175,7 +183,8 @@ class Whisper(Encoder):
             power = torch.stft(samples, 400, 160, window=window, return_complex=True).abs() ** 2
             mel = (self.filters @ power[:, :-1]).clamp(min=1e-10).log10()
             mel = (torch.maximum(mel, mel.max() - 8) + 4) / 4
-        return functional.gelu(self.stack.conv2(functional.gelu(self.stack.conv1(mel)))).T
+        with _unplanned(samples):
+            return functional.gelu(self.stack.conv2(functional.gelu(self.stack.conv1(mel)))).T
 
     def embed(self, features: Tensor, mask: Tensor | None) -> Tensor:
         return features + self.stack.embed_positions.weight[: features.shape[1]]

@@ -5,10 +5,11 @@
 # %% auto #0
 __all__ = ['Lengths', 'checked_lengths']
 
-# %% ../nbs/lengths.ipynb #41ad1eaf
+# %% ../nbs/lengths.ipynb #4dae217a
 from collections.abc import Sequence
 from typing import TypeAlias
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -16,12 +17,12 @@ from .errors import InputError
 
 Lengths: TypeAlias = Tensor | Sequence[int]
 
-# %% ../nbs/lengths.ipynb #cb1bd54f
+# %% ../nbs/lengths.ipynb #d753bd23
 def checked_lengths(lengths: Lengths, name: str, batch: int, most: int, least: int = 0) -> Tensor:
     """The argument `name` as `batch` int64 lengths on the CPU, each from `least` to `most`."""
-    given = torch.as_tensor(lengths).cpu()
-    if given.shape != (batch,) or (given != given.long()).any():
+    given = torch.as_tensor(lengths).detach().cpu().numpy()  # numpy is quicker with so few
+    if given.shape != (batch,) or (given != given.round()).any():
         raise InputError(f"{name} must be {batch} whole numbers, one per clip, not {lengths}.")
     if ((given < least) | (given > most)).any():
         raise InputError(f"{name} must be from {least} to the padded length, {most}: {lengths}.")
-    return given.long()
+    return torch.from_numpy(given.astype(np.int64))

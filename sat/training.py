@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Batches', 'last_checkpoint', 'Lesson', 'learning_precision', 'fit']
 
-# %% ../nbs/training.ipynb #b21ac65c
+# %% ../nbs/training.ipynb #49462d92
 import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from safetensors.torch import load_model
+from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.utils.tensorboard import SummaryWriter
 from tqdm import tqdm
@@ -183,7 +183,7 @@ class _Progress(TrainerCallback):
     def on_train_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         self.bar.close()
 
-# %% ../nbs/training.ipynb #f8068dc5
+# %% ../nbs/training.ipynb #5b5bc026
 def learning_precision(network: nn.Module, settings: Training) -> torch.dtype:
     """The type of the matrix products in training. Small networks gain nothing from fewer bits."""
     large = sum(weights.numel() for weights in network.parameters()) > 500_000
@@ -263,7 +263,6 @@ def fit(lesson: Lesson, settings: Training, folder: Path) -> list[dict[str, Any]
         gather(lambda: None)  # wait until the first process has saved
         state = read_json(folder / f"checkpoint-{trainer.state.global_step}" / "trainer_state.json")
     best = settings.load_best_model_at_end and state["best_global_step"]
-    load_model(
-        lesson.network, folder / f"checkpoint-{best or state['global_step']}/model.safetensors"
-    )
+    kept = folder / f"checkpoint-{best or state['global_step']}"
+    lesson.network.load_state_dict(load_file(kept / "model.safetensors"))
     return state["log_history"]

@@ -188,7 +188,7 @@ def _run_streams(
             if slopes.shape[2]:
                 _backward(probs, stream, length, alpha, likelihood, slopes[clip, group, :frames])
 
-# %% ../../nbs/ctc/grouped.ipynb #bb8264a4
+# %% ../../nbs/ctc/grouped.ipynb #029abde3
 _EXACT_IN_FLOAT32 = 2.0**22  # beyond this loss, float32 no longer holds every exponent
 
 
@@ -198,7 +198,7 @@ class _FusedLosses(torch.autograd.Function):
         ctx: Any, logits: Tensor, targets: Tensor, frames: Tensor, labels: Tensor
     ) -> Tensor:
         batch, _, groups = targets.shape
-        losses = logits.new_zeros(batch, groups)
+        losses = logits.new_empty(batch, groups)
         slopes = logits.new_zeros(batch, groups, logits.shape[1] * ctx.needs_input_grad[0], 2)
         ctx.save_for_backward(slopes)
         if runs_triton(logits, targets.shape[1] + 1):
@@ -206,7 +206,7 @@ class _FusedLosses(torch.autograd.Function):
 
             run_streams(logits, targets, torch.stack([frames, labels], 1), losses, slopes, True)
             return losses
-        tensors = logits, targets, frames, labels, losses, slopes
+        tensors = logits, targets, frames, labels, losses.zero_(), slopes
         arrays = [tensor.detach().contiguous().numpy() for tensor in tensors]
         on_threads(
             lambda start, stop: _run_streams(*arrays, start, stop),
@@ -219,6 +219,10 @@ class _FusedLosses(torch.autograd.Function):
     @staticmethod
     @once_differentiable
     def backward(ctx: Any, weights: Tensor) -> tuple[Tensor, None, None, None]:
+        if runs_triton(weights, weights.shape[1]):
+            from sat.ctc.triton_kernel import gradient
+
+            return gradient(ctx.saved_tensors[0], weights), None, None, None
         pairs = (ctx.saved_tensors[0] * weights[:, :, None, None]).transpose(1, 2).flatten(2)
         blank = -pairs.sum(dim=2, keepdim=True)  # a softmax's gradients add up to 0
         return torch.cat([blank, torch.zeros_like(blank), pairs], dim=2), None, None, None
@@ -242,7 +246,7 @@ def _folded_losses(logits: Tensor, targets: Tensor, frames: Tensor, labels: Tens
     losses = F.ctc_loss(log_probs, tokens, *lengths, reduction="none", zero_infinity=True)
     return losses.view(batch, groups)
 
-# %% ../../nbs/ctc/grouped.ipynb #1fcd63bf
+# %% ../../nbs/ctc/grouped.ipynb #a7ff2957
 MOST_CELLS = 200_000_000  # frames times labels in one clip; ten minutes of speech
 
 
@@ -270,21 +274,23 @@ def grouped_ctc_loss(
         )
     frames = checked_lengths(input_lengths, "input_lengths", batch, logits.shape[1])
     labels = checked_lengths(target_lengths, "target_lengths", batch, targets.shape[1])
-    if frames.max() * labels.max() > MOST_CELLS:
+    if frames.numpy().max() * labels.numpy().max() > MOST_CELLS:
         raise InputError(
             f"{frames.max()} frames by {labels.max()} labels is more than {MOST_CELLS:,} cells; "
             "cut the recording into utterances."
         )
-    wrong = (targets != 0) & (targets != 1) & _within(labels, targets.shape[1])
+    values = (targets.detach().float() if targets.is_floating_point() else targets).numpy()
+    present, real = values == 1, np.arange(values.shape[1]) < labels.numpy()[:, None]
+    wrong = (values != 0) & ~present & real[..., None]
     if wrong.any():
         raise InputError(
-            f"The targets of clip {wrong.nonzero()[0, 0]} hold {targets[wrong][0]}; "
+            f"The targets of clip {wrong.nonzero()[0][0]} hold {values[wrong][0]}; "
             "within target_lengths they must be 1 (present) or 0 (absent)."
         )
     fused = logits.is_cpu or runs_triton(logits, targets.shape[1] + 1)
     compute = _fused_losses if fused else _folded_losses
     precise = logits.to(torch.promote_types(logits.dtype, torch.float32))
-    losses = compute(precise, (targets == 1).to(torch.uint8), frames, labels)
+    losses = compute(precise, torch.from_numpy(present.view(np.uint8)), frames, labels)
     if reduction == "mean":
         return (losses.sum(dim=1) / send(labels.clamp(min=1), losses)).mean()
     return losses.sum() if reduction == "sum" else losses

@@ -5,9 +5,8 @@
 # %% auto #0
 __all__ = ['SIMILAR_LABELS', 'Recurrent', 'SpectralInlet', 'WordNetwork', 'ClipNetwork']
 
-# %% ../../nbs/words/network.ipynb #abbba9d6
+# %% ../../nbs/words/network.ipynb #bfab891a
 from collections.abc import Sequence
-from pathlib import Path
 
 import torch
 from torch import Tensor, nn
