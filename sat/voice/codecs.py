@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Codes', 'MOST_BOOKS', 'Codec', 'WorldCodec', 'PretrainedCodec']
 
-# %% ../../nbs/voice/codecs.ipynb #5b35b465
+# %% ../../nbs/voice/codecs.ipynb #a7397828
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -25,7 +25,7 @@ from ..feature_cache import FrameSource
 from ..model_folder import EncoderName, fingerprint
 from ..pretrained import load_pretrained
 from ..runtime import Array, Precision, device
-from .vocoder import CEPSTRA, analyse, synthesise
+from .vocoder import CEPSTRA, analyse, revoiced, synthesise
 
 # %% ../../nbs/voice/codecs.ipynb #e4604f52
 Codes = NDArray[np.int16]  # (frames, books)
@@ -46,7 +46,7 @@ class Codec(FrameSource, Protocol):
 def _levelled(samples: Array) -> Array:
     return samples * (0.08 / np.sqrt(speech_power(samples) + 1e-12))
 
-# %% ../../nbs/voice/codecs.ipynb #c9ce54c3
+# %% ../../nbs/voice/codecs.ipynb #fb6cfa8c
 _GROUPS = list(pairwise([0, 1, 3, 6, 10, 15, 22, 2 + CEPSTRA]))
 _WEIGHTS = np.r_[1, 5, np.ones(CEPSTRA)]  # or level would drown voicing, in their book
 
@@ -88,7 +88,7 @@ class WorldCodec:
 
     def decode(self, codes: Codes) -> Array:
         parts = [self.centres[own, a:b] for own, (a, b) in zip(codes.T, _GROUPS, strict=True)]
-        return synthesise(np.hstack(parts) / _WEIGHTS, self.step)
+        return synthesise(revoiced(np.hstack(parts) / _WEIGHTS), self.step)
 
     def save(self, path: Path) -> None:
         save_file({"centres": np.ascontiguousarray(self.centres)}, path)
