@@ -50,7 +50,11 @@ def shortened(name, folder):
     if name == "words_clsp":
         words = [clip.text for clip in recordings([folder / "speech_commands"], "train")]
         labels = [" ".join(str(ord(c) % 32) for c in word for _ in range(9)) for word in words]
-        for file, lines in {"lblnames": map(str, range(32)), "trnlbls": labels, "trnscr": words}.items():
+        for file, lines in {
+            "lblnames": map(str, range(32)),
+            "trnlbls": labels,
+            "trnscr": words,
+        }.items():
             (folder / "clsp").mkdir(exist_ok=True)
             (folder / "clsp" / f"clsp.{file}").write_text("\n".join([f"jhucsp.{file}", *lines]))
         config["datasets"]["data_path"] = str(folder / "clsp")
@@ -62,7 +66,9 @@ with tempfile.TemporaryDirectory() as holder:
     os.environ["SAT_CORPORA"] = holder
     for name in sys.argv[1:] or sorted(file.stem for file in asset("configs").glob("*.yaml")):
         try:
-            first, second = (sat.train(shortened(name, folder), overwrite=True).metrics for _ in "ab")
+            first, second = (
+                sat.train(shortened(name, folder), overwrite=True).metrics for _ in "ab"
+            )
             print(f"{name}: {'the same' if first == second else 'DIFFERENT'}", flush=True)
         except sat.InputError as error:
             print(f"{name}: NOT RUN. {error}", flush=True)

@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['Made', 'Clips']
 
-# %% ../nbs/clips.ipynb #0b10ab0a
+# %% ../nbs/clips.ipynb #9481c47f
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, Self, TypeVar
 
 from .errors import InputError
@@ -15,7 +16,7 @@ from .metrics import Outcome
 from .progress import counted_clips, note, track
 from .runtime import map_corpus
 
-# %% ../nbs/clips.ipynb #ce6aac3b
+# %% ../nbs/clips.ipynb #cf591653
 Made = TypeVar("Made")
 
 
@@ -24,7 +25,14 @@ class Clips:
 
     def __init__(self, rows: Any, left_out: Mapping[str, int] | None = None) -> None:
         self.rows, self.left_out = rows, Counter(left_out)
-        self.files, self.speakers = self["file"], self["speaker"]
+
+    @cached_property
+    def files(self) -> list[str]:
+        return self["file"]
+
+    @cached_property
+    def speakers(self) -> list[str | None]:
+        return self["speaker"]
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -39,10 +47,14 @@ class Clips:
         """Each row's speaker. A row without one counts as a speaker of its own."""
         return [speaker or file for speaker, file in zip(self.speakers, self.files, strict=True)]
 
-    def without(self, reasons: Sequence[str | None]) -> Self:
+    def without(self, reasons: Iterable[str | None]) -> Self:
         """Leave out each row that has a reason, which reads on from "clips that"."""
+        reasons = list(reasons)
         kept = [number for number, reason in enumerate(reasons) if not reason]
-        return type(self)(self.rows.select(kept), self.left_out + Counter(filter(None, reasons)))
+        return self._taking(kept, self.left_out + Counter(filter(None, reasons)))
+
+    def _taking(self, kept: list[int], left_out: Counter[str]) -> Self:
+        return type(self)(self.rows.select(kept), left_out)
 
     def lasting(self, low: float, high: float) -> Self:
         """Leave out the clips that are not between these lengths, in seconds."""
@@ -72,19 +84,25 @@ class Clips:
         audio = self.rows.select_columns("audio")
         return self.each(lambda number: work(audio[number]["audio"]))
 
-    def outcomes(self, wrong: Sequence[bool]) -> dict[str, Outcome]:
+    def outcomes(self, wrong: Sequence[bool]) -> list[tuple[str, Outcome]]:
         """For a paired test, where each clip is either right or `wrong`."""
         clips = zip(self.files, wrong, self.speakers, strict=True)
-        return {file: (int(error), 1, speaker) for file, error, speaker in clips}
+        return [(file, (int(error), 1, speaker)) for file, error, speaker in clips]
 
     @property
     def omissions(self) -> str:
         """A sentence on what was left out, or nothing."""
         return f"Left out: {counted_clips(self.left_out)}." if self.left_out else ""
 
-    @property
-    def summary(self) -> dict[str, Any]:
-        """A row of a report's table."""
-        minutes = sum(filter(None, self["duration"])) / 60
-        speakers = len(set(self.speakers) - {None}) or ""
-        return {"Clips": len(self), "Speakers": speakers, "Minutes": f"{minutes:.1f}"}
+    def table(self, by: str = "corpus", **first: str) -> list[dict[str, Any]]:
+        """For a report: the speech for each value in a column, after the `first` cells."""
+        groups: dict[Any, list[Any]] = {}
+        for value, *facts in zip(self[by], self.speakers, self["duration"], strict=True):
+            groups.setdefault(value, []).append(facts)
+        return [
+            first
+            | {by.title(): value, "Clips": len(own)}
+            | {"Speakers": len({speaker for speaker, _ in own} - {None}) or ""}
+            | {"Minutes": f"{sum(seconds or 0 for _, seconds in own) / 60:.1f}"}
+            for value, own in groups.items()
+        ]

@@ -5,23 +5,28 @@
 # %% auto #0
 __all__ = ['holm', 'latex_text', 'Comparison', 'compare']
 
-# %% ../nbs/comparison.ipynb #90fca30c
+# %% ../nbs/comparison.ipynb #f3d095a3
 import re
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from .config import load_config
+from .config import Config, load_config
 from .corpus.load import chosen_rows
+from .corpus.select import column
 from .corpus.select import where as rows_where
 from .errors import InputError
 from .experiment import evaluate, load
 from .metrics import Outcome, error_rate, paired_test, rate_interval
-from .pages import Section
+from .pages import Report, Section
 from .paths import expand, whole_file
+from .phones.blueprint import read_inventory
+from .phones.scoring import config_fold, score_labelled
+from .phones.task import config_labeller
 from .plots.errors import rate_bars
 from .splits import load_splits
 from .textfiles import write_csv
@@ -43,9 +48,9 @@ def latex_text(text: str) -> str:
     plain = " ".join(text.split())
     return re.sub(r"[\\~^<>|\[&%$#_{}]", lambda sign: _LATEX.get(sign[0], "\\" + sign[0]), plain)
 
-# %% ../nbs/comparison.ipynb #6fbfe828
+# %% ../nbs/comparison.ipynb #4abc3469
 @dataclass(frozen=True, repr=False)
-class Comparison:
+class Comparison(Report):
     """A row for each model: its error rate and interval, and how that differs from the first's."""
 
     measure: str
@@ -93,31 +98,49 @@ class Comparison:
             )
         ]
 
-    def _repr_html_(self) -> str:
-        return self.sections()[0]._repr_html_()
-
     def __repr__(self) -> str:
         return "\n".join("  ".join(row.values()).strip() for row in self._shown())
 
-# %% ../nbs/comparison.ipynb #ba8e420b
-def _test_split(run: str | Path) -> tuple[Any, dict[str, Any]]:
-    if not (file := expand(run) / "resolved_config.yaml").is_file():
-        raise InputError(f"{run} is not a run folder, so it has no test split. Give a corpus.")
-    config = load_config(file, ["evaluation.auto_eval=true"])
-    if config.task_name not in ("attributes", "phonemes", "words") or not (
-        tests := load_splits(config).tests
-    ):
-        raise InputError(f"Give a corpus on which to compare {run}.")
-    rows = rows_where(next(iter(tests.values())), config.datasets.where, keep_missing=True)
-    if config.task_name == "words":
-        return rows, {}
-    labels = config.preprocessor.model_dump(
-        include={"reference", "phoneme_column"}, exclude_defaults=True
+# %% ../nbs/comparison.ipynb #a7578453
+def _config_of(run: str | Path) -> Config | None:
+    file = expand(run) / "resolved_config.yaml"
+    return load_config(file, ["evaluation.auto_eval=true"]) if file.is_file() else None
+
+
+def _on_test_split(
+    names: Sequence[str | Path], models: Sequence[Any], where: Sequence[str]
+) -> list[Any]:
+    """Each model scored as the first run scored its own."""
+    config, *others = map(_config_of, names)
+    if not config or config.task_name == "accent" or not (splits := load_splits(config)).tests:
+        raise InputError(f"{names[0]} is not a run with a test split of its own. Give a corpus.")
+    rows = rows_where(next(iter(splits.tests.values())), config.datasets.where, keep_missing=True)
+    rows, new = (
+        rows_where(rows, where),
+        set(column(rows, "file")) - set(column(splits.train, "file")),
     )
-    return rows, labels | {
-        "language": config.phonological.language,
-        "lexicon": config.phonological.lexicon_file,
-    }
+    for name, other in zip(names[1:], others, strict=True):
+        if other and new & set(column(load_splits(other).train, "file")):
+            raise InputError(
+                f"{name} trained on test clips of {names[0]}, perhaps as its seed drew other "
+                "splits. Give a corpus that neither trained on."
+            )
+    if config.task_name == "words":
+        return [evaluate(rows, model) for model in models]
+    labeller = config_labeller(config, read_inventory(config))
+    return [
+        score_labelled(model, replace(labeller, symbols=model.symbols)(rows), config_fold(config))
+        for model in models
+    ]
+
+
+def _by_clip(outcomes: Sequence[tuple[str, Outcome]]) -> dict[Any, Outcome]:
+    """Keyed by name, speaker and turn: names repeat in some corpora."""
+    turns, found = Counter[Any](), {}
+    for file, outcome in outcomes:
+        turns[file, outcome[2]] += 1
+        found[file, outcome[2], turns[file, outcome[2]]] = outcome
+    return found
 
 
 def compare(
@@ -136,9 +159,14 @@ def compare(
         raise InputError(
             "These models are for different tasks, so their scores cannot be compared."
         )
-    rows, usual = _test_split(models[0]) if corpus is None else (chosen_rows(corpus, split), {})
-    found = [evaluate(rows, model, where=where, **usual | options) for model in opened]
-    scored: list[dict[str, Outcome]] = [each.outcomes() for each in found]
+    if corpus is not None:
+        rows = chosen_rows(corpus, split, where)
+        found = [evaluate(rows, model, **options) for model in opened]
+    elif split or options:
+        raise InputError("A split and other options need a corpus. Give one.")
+    else:
+        found = _on_test_split(models, opened, where)
+    scored: list[dict[Any, Outcome]] = [_by_clip(each.outcomes()) for each in found]
     if not (files := [file for file in scored[0] if all(file in own for own in scored)]):
         raise InputError("There is no clip that all the models could score.")
     _, lengths, speakers = zip(*(scored[0][file] for file in files), strict=True)

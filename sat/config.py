@@ -6,8 +6,7 @@
 __all__ = ['MAX_CONFIG_BYTES', 'Synthetic', 'Source', 'Datasets', 'Phonological', 'Preprocessor', 'Training', 'Evaluation',
            'Output', 'Config', 'find_config', 'load_config']
 
-# %% ../nbs/config.ipynb #5ba0fefb
-import shlex
+# %% ../nbs/config.ipynb #7323a67a
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
@@ -239,7 +238,7 @@ class Config(Settings):
         """The config with every default written out."""
         return yaml.safe_dump(self.model_dump(), sort_keys=False, allow_unicode=True)
 
-# %% ../nbs/config.ipynb #b029312c
+# %% ../nbs/config.ipynb #4c7aa58f
 MAX_CONFIG_BYTES = 1_000_000
 
 
@@ -314,8 +313,11 @@ def load_config(
         name, given = "run", source.model_dump() if isinstance(source, Config) else dict(source)
     else:
         name, given = find_config(source).stem, _read(find_config(source))
-    for override in shlex.split(overrides) if isinstance(overrides, str) else overrides:
+    before = str(given.get("datasets")), given.get("description")
+    for override in overrides.split() if isinstance(overrides, str) else overrides:
         _override(given, override)
+    if str(given.get("datasets")) != before[0] and given.get("description") == before[1]:
+        given.pop("description", None)  # it was about other data
     config = checked(Config, given, f"the config {name}")
     output = config.output.model_copy(
         update={"working_dir": config.output.working_dir or f"runs/{name}"}

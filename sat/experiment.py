@@ -28,9 +28,9 @@ if TYPE_CHECKING:
     from sat.task import Evaluation, Task
 
 # %% auto #0
-__all__ = ['TASKS', 'load', 'evaluate', 'evaluate_run', 'Run', 'train']
+__all__ = ['TASKS', 'load', 'evaluate', 'Run', 'train']
 
-# %% ../nbs/experiment.ipynb #8cdcf945
+# %% ../nbs/experiment.ipynb #02a7dcf2
 _PHONES = {
     "task": "phones.task.PhoneTask",
     "model": "phones.recognizer.Recognizer",
@@ -102,18 +102,6 @@ def evaluate(
     reader = partial(_part(task, "corpus"), model) if "corpus" in TASKS[task] else load_corpus
     rows = chosen_rows(source, split, where, reader)
     return _part(task, "score")(model, rows, **options)
-
-
-def evaluate_run(config: str | Path, overrides: Sequence[str] = (), **options: Any) -> Path:
-    """Score the recogniser that a config trained: see `phones.extra_data`."""
-    from sat.config import load_config
-    from sat.phones.extra_data import score_config
-
-    settings = load_config(config, overrides)
-    model = (
-        settings.evaluation.trained_model_path or f"{settings.output.working_dir}/fine_tune/best"
-    )
-    return score_config(settings, load(model, tasks=["attributes", "phonemes"]), **options)
 
 # %% ../nbs/experiment.ipynb #e4cf171e
 @dataclass(frozen=True, repr=False)

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 # %% auto #0
 __all__ = ['PLAYER_SECONDS', 'render', 'figure_png', 'figure_html', 'player_html', 'Player', 'table_html', 'Section',
-           'sections_html', 'show', 'page', 'report_html']
+           'sections_html', 'Report', 'show', 'page', 'report_html']
 
 # %% ../nbs/pages.ipynb #fd3cca67
 @cache
@@ -140,7 +140,17 @@ def sections_html(sections: Iterable[Section]) -> Markup:
     """Sections one after another, without a page around them."""
     return Markup("\n").join(Markup(section._repr_html_()) for section in sections)
 
-# %% ../nbs/pages.ipynb #8c996719
+# %% ../nbs/pages.ipynb #b6c7ae36
+class Report:
+    """The base of a result that has `sections`, and so draws itself in Jupyter."""
+
+    def sections(self) -> Sequence[Section]:
+        raise NotImplementedError
+
+    def _repr_html_(self) -> str:
+        return sections_html(self.sections())
+
+
 def show(sections: Iterable[Section], *, players: bool = True) -> None:
     """Display sections in a notebook. With `players=False` the notebook stores no audio."""
     from IPython.display import Image, display

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['RunFolder']
 
-# %% ../nbs/run_folder.ipynb #def4db47
+# %% ../nbs/run_folder.ipynb #9103e4bf
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -18,9 +18,9 @@ from .config import Config
 from .errors import InputError
 from .model_folder import FORMAT_VERSION, read_json, write_json
 from .paths import expand
-from .processes import once
+from .processes import once, world
 
-# %% ../nbs/run_folder.ipynb #07e91bc4
+# %% ../nbs/run_folder.ipynb #3aa02ff8
 _PACKAGES = ("sat-speech", "torch", "transformers", "datasets", "numpy", "numba", "onnxruntime")
 _FREE_TO_CHANGE = (
     "description",
@@ -40,6 +40,15 @@ def _settings(config: Config) -> dict[str, Any]:
     return {key: value for key, value in flat.items() if not key.startswith(_FREE_TO_CHANGE)}
 
 
+def _agrees(before: Any, now: Any) -> bool:
+    """Whether a setting is as it was. Keys that the run's version of sat lacked do not count."""
+    if isinstance(before, dict) and isinstance(now, dict):
+        return all(_agrees(value, now.get(key)) for key, value in before.items())
+    if isinstance(before, list) and isinstance(now, list) and len(before) == len(now):
+        return all(map(_agrees, before, now))
+    return before == now
+
+
 class RunFolder:
     """The folder of `config`. Making this refuses a folder in use, and changes nothing yet."""
 
@@ -47,7 +56,7 @@ class RunFolder:
         self.config, self.path = config, expand(config.output.working_dir or "run")
         self.checkpoints, self.best = self.path / "fine_tune", self.path / "fine_tune" / "best"
         used = self.best.exists() or any(self.checkpoints.glob("checkpoint-*"))
-        self.resumes = used and resume
+        self.resumes, self.processes = used and resume, world()
         if resume and overwrite:
             raise InputError("Ask to resume or to overwrite, not both.")
         if used and not (resume or overwrite):
@@ -71,9 +80,12 @@ class RunFolder:
                 f"{self.path} was not made by sat, so it cannot be resumed. To carry on from its "
                 "model, give that as training.model_path, with another output.working_dir."
             )
-        before = read_json(self.path / "run.json")["settings"]
+        facts = read_json(self.path / "run.json")
+        before, processes = facts["settings"], facts.get("processes", 1)
+        if processes != world() and not self.best.exists():
+            self._refuse(f"it had {processes} processes and now has {world()}")
         for key, value in _settings(self.config).items():
-            if before.get(key, value) != value:
+            if not _agrees(before.get(key, value), value):
                 self._refuse(f"{key} was {before[key]!r} and is now {value!r}")
 
     def _refuse(self, change: str) -> None:
@@ -115,6 +127,7 @@ class RunFolder:
             "format_version": FORMAT_VERSION,
             "versions": {name: version(name) for name in _PACKAGES},
             "seed": self.config.training.seed,
+            "processes": self.processes,
             "data": data,
             "settings": _settings(self.config),
         }

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from .config import Config
-from .pages import Section, sections_html
+from .pages import Section
 from .training import Lesson
 
-# %% ../nbs/task.ipynb #51cf730f
+# %% ../nbs/task.ipynb #7e08246b
 class Evaluation(Protocol):
     """A model's results on one split. `str()` gives them in a line."""
 
@@ -22,9 +22,6 @@ class Evaluation(Protocol):
     def metrics(self) -> dict[str, Any]: ...
 
     def sections(self) -> Sequence[Section]: ...
-
-    def _repr_html_(self) -> str:
-        return sections_html(self.sections())
 
 
 class Task(Protocol):

@@ -28,7 +28,7 @@ from .processes import gather, once, rank, world
 from .progress import draws_bars, note
 from .runtime import has_bf16, has_gpu
 
-# %% ../nbs/training.ipynb #4ab45a4a
+# %% ../nbs/training.ipynb #d75af8e6
 class Batches(torch.utils.data.Dataset[dict[str, Any]]):
     """A dataset whose items are whole batches. `collate` makes one from clip numbers."""
 
@@ -45,12 +45,13 @@ class Batches(torch.utils.data.Dataset[dict[str, Any]]):
             if held and (held == size if size else (held + 1) * longest > settings.batch_seconds):
                 self.cuts.append(index)
         self.cuts.append(len(seconds))
-        while len(self) % (world() * settings.gradient_accumulation_steps) and len(self) < len(
-            seconds
-        ):
+        self.shuffle(0)
+
+    def fill_steps(self, batches: int) -> None:
+        """Halve the largest batches until they make whole steps of so many."""
+        while len(self) % batches and len(self) < len(self.seconds):
             largest = int(np.diff(self.cuts).argmax())
             self.cuts.insert(largest + 1, sum(self.cuts[largest : largest + 2]) // 2)
-        self.shuffle(0)
 
     def shuffle(self, epoch: int) -> None:
         rng = np.random.default_rng([self.settings.seed, epoch])
@@ -183,7 +184,7 @@ class _Progress(TrainerCallback):
     def on_train_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         self.bar.close()
 
-# %% ../nbs/training.ipynb #5b5bc026
+# %% ../nbs/training.ipynb #1f73e3fd
 def learning_precision(network: nn.Module, settings: Training) -> torch.dtype:
     """The type of the matrix products in training. Small networks gain nothing from fewer bits."""
     large = sum(weights.numel() for weights in network.parameters()) > 500_000
@@ -242,6 +243,7 @@ def fit(lesson: Lesson, settings: Training, folder: Path) -> list[dict[str, Any]
     The network is left with its best weights.
     """
     validates = lesson.validation is not None and settings.evaluation_strategy != "no"
+    lesson.train.fill_steps(world() * settings.gradient_accumulation_steps)
     checkpoint = once(lambda: last_checkpoint(folder))
     state = read_json(checkpoint / "trainer_state.json") if checkpoint else {}
     if not checkpoint or state["global_step"] < state["max_steps"]:

@@ -8,7 +8,7 @@ __all__ = ['Format', 'Out', 'Variants', 'Profiles', 'assess']
 # %% ../../nbs/cli/assess.ipynb #071e4fc2
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import BadParameter, Option
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from sat.corpus.inputs import Recording
     from sat.phones.assessment import Assessment
 
-# %% ../../nbs/cli/assess.ipynb #78d5cbd5
+# %% ../../nbs/cli/assess.ipynb #17ece793
 Format = Annotated[
     Literal["table", "json", "csv", "textgrid", "elan", "html"] | None,
     Option(case_sensitive=False, help="By default a table, or what the name after --out says."),
@@ -72,12 +72,13 @@ def assess(
         if out and out.resolve() == profile.resolve():
             raise BadParameter("--out and --profile need different names.")
     recognizer = open_recognizer(o.model_for(language, model, table), precision, table)
-    rows: dict[int, dict[str, Any]] = {}
 
     def work(clip: "Recording") -> "Assessment":
         canonical = replace(clip, phonemes=clip.meant_and_said()[0])
         said = expected(canonical, text, phonemes)
-        result = recognizer.assess(
+        if profile:
+            recording_date(clip.row)  # a bad date fails this recording alone
+        return recognizer.assess(
             clip.audio,
             language=language,
             lexicon=lexicon,
@@ -85,18 +86,12 @@ def assess(
             file=clip.file,
             **said,
         )
-        if profile:
-            rows[id(result)] = {
-                "speaker": clip.row.get("speaker"),
-                "date": recording_date(clip.row),
-            }
-        return result
 
-    def write_profiles(results: "list[Assessment]") -> None:
+    def write_profiles(results: "list[tuple[Recording, Assessment]]") -> None:
         if profile and results:
-            profiles = speaker_profiles((result, rows[id(result)]) for result in results)
+            profiles = speaker_profiles((result, clip.row) for clip, result in results)
             with whole_file(profile, replace=overwrite) as new:
-                save_profiles(new, profiles, results[0].measured)
+                save_profiles(new, profiles, results[0][1].measured)
             note(f"Wrote {profile}")
 
     process(inputs, split, where, work, output, write_profiles if profile else None)

@@ -59,7 +59,7 @@ def expected(recording: Recording, text: str | None, phonemes: str | None) -> di
         raise InputError(f"{recording.file} comes with no text. Give --text or --phonemes.")
     return {"text": text}
 
-# %% ../../nbs/cli/batch.ipynb #b3b6e455
+# %% ../../nbs/cli/batch.ipynb #572a3e87
 Made = TypeVar("Made", bound=Result)
 
 
@@ -69,12 +69,12 @@ def process(
     where: Sequence[str] | None,
     work: Callable[[Recording], Made],
     output: Output,
-    after: Callable[[list[Made]], object] | None = None,
+    after: Callable[[list[tuple[Recording, Made]]], object] | None = None,
 ) -> None:
     """Do `work` on every recording, on all cores, and write the results in the input's order.
 
     A recording that fails is reported and the rest are still done; the exit status is then 1.
-    `after` is given all the results; without it none is kept in memory.
+    `after` is given each recording with its result; without it none is kept in memory.
     """
     from sat.corpus.inputs import recordings
     from sat.runtime import map_corpus
@@ -82,7 +82,7 @@ def process(
     clips = recordings(inputs, split=split, where=where or ())
     if not clips:
         raise InputError(f"There is no recording in {', '.join(inputs)}.")
-    kept: list[Made] = []
+    kept: list[tuple[Recording, Made]] = []
     failures: list[str] = []
 
     def fail(message: str) -> None:
@@ -103,7 +103,7 @@ def process(
             if warning := getattr(made, "warning", None):
                 note(f"Warning: {clips[index].file}: {warning}")
             if after:
-                kept.append(made)
+                kept.append((clips[index], made))
             yield index, made
 
     if rank():  # do this process's share; the first one writes

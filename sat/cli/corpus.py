@@ -23,7 +23,7 @@ from ..progress import note, track
 if TYPE_CHECKING:
     from datasets import DatasetDict
 
-# %% ../../nbs/cli/corpus.ipynb #d76fccab
+# %% ../../nbs/cli/corpus.ipynb #d428f172
 def _print(entries: Iterable[dict[str, str]], format: str, stream: TextIO) -> None:
     from sat.textfiles import write_csv
 
@@ -69,7 +69,7 @@ def _save_corpus(
     source: str, split: str | None, where: list[str] | None, spell: Callable[[str], str], out: Path
 ) -> None:
     from sat.corpus.select import with_columns
-    from sat.phones.results import save_dataset
+    from sat.corpus.stored import save_dataset
 
     spelled = open_corpus(source, split, where)
     for name, rows in spelled.items():
@@ -79,7 +79,7 @@ def _save_corpus(
         spelled[name] = with_columns(rows, {"phonemes": phonemes})
     save_dataset(spelled, out)
 
-# %% ../../nbs/cli/corpus.ipynb #57f6c662
+# %% ../../nbs/cli/corpus.ipynb #dcae0796
 def phonemize(
     source: Annotated[
         str, Argument(metavar="TEXT|CORPUS", help="A text, a .txt file of lines, or a corpus.")
@@ -114,7 +114,9 @@ def phonemize(
         _print(entries(), format or "table", sys.stdout)
         return
     refuse_input(out, [source, *source.split("+"), lexicon])
-    if named := {".txt": "table", ".json": "json", ".jsonl": "json", ".csv": "csv"}.get(out.suffix):
+    if named := {".txt": "table", ".json": "json", ".jsonl": "json", ".csv": "csv"}.get(
+        out.suffix.lower()
+    ):
         with whole_file(out, replace=overwrite) as new, new.open("w", encoding="utf-8") as stream:
             _print(entries(), format or named, stream)
     elif not o.is_path(source):

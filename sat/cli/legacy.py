@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SCRIPTS', 'RAW', 'print_attributes', 'transcribe', 'transcribe_dataset', 'evaluate_dataset', 'phonemize', 'run']
 
-# %% ../../nbs/cli/legacy.ipynb #fdf5da7d
+# %% ../../nbs/cli/legacy.ipynb #1e0aac97
 import json
 import os
 import re
@@ -21,6 +21,7 @@ from .corpus import open_corpus
 from .flags import BOOLEANS, Command, listed, parse, usage
 from .output import refuse_input
 from ..errors import InputError, suggest
+from ..processes import rank
 from ..progress import note, track
 
 if TYPE_CHECKING:
@@ -30,8 +31,10 @@ if TYPE_CHECKING:
     from sat.phones.evaluation import Fold, PhoneEvaluation
     from sat.phones.recognizer import Recognizer
 
-# %% ../../nbs/cli/legacy.ipynb #ce276f6a
+# %% ../../nbs/cli/legacy.ipynb #e56d227d
 def _log(folder: Path, message: str) -> None:
+    if rank():
+        return
     note(message)
     with (folder / "log").open("a", encoding="utf-8") as log:
         print(time.strftime("%Y-%m-%d %H:%M:%S"), message, file=log)
@@ -125,7 +128,7 @@ def _evaluator(task: str) -> Command:
 
     return evaluate
 
-# %% ../../nbs/cli/legacy.ipynb #0f1154fa
+# %% ../../nbs/cli/legacy.ipynb #56e2e636
 def _parts(path: str, split: str | None) -> dict[str, "Dataset"]:
     from datasets import Dataset, load_from_disk
 
@@ -154,7 +157,7 @@ def _extend(
     from datasets import DatasetDict
 
     from sat.corpus.select import with_columns
-    from sat.phones.results import save_dataset
+    from sat.corpus.stored import save_dataset
 
     refuse_input(Path(out), [path])
     parts = {name: with_columns(rows, columns(rows)) for name, rows in _parts(path, split).items()}

@@ -18,7 +18,6 @@ from typer.main import get_command
 from . import assess, corpus, legacy, runs, speech, table, voice, words
 from ..errors import InputError
 from ..processes import rank
-from ..progress import note
 
 # %% ../../nbs/cli/main.ipynb #0508d257
 def _group(commands: Sequence[Callable[..., None]], help: str) -> Typer:
@@ -71,7 +70,11 @@ def app() -> Typer:
         )
     return root
 
-# %% ../../nbs/cli/main.ipynb #01687c94
+# %% ../../nbs/cli/main.ipynb #653b6090
+def _fail(message: str) -> None:
+    print(f"Error in process {rank()}:" if rank() else "Error:", message, file=sys.stderr)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run `sat` with these arguments, or with the command line's; return the exit status."""
     if rank():
@@ -83,7 +86,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except SystemExit as done:
         return int(done.code or 0)
     except InputError as error:
-        note(f"Error: {error}")
+        _fail(str(error))
     except OSError as error:
-        note(f"Error: {error.filename}: {error.strerror}." if error.filename else f"Error: {error}")
+        _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))
     return 1

@@ -63,7 +63,7 @@ class Reason:
     code: Literal["no_speech", "other_text", "incomplete", "extra_speech", "mispronounced"]
     message: str
 
-# %% ../../nbs/phones/assessment.ipynb #1385386c
+# %% ../../nbs/phones/assessment.ipynb #ca0bcdf8
 _FIELDS = ("file", "score", "words", "phonemes", "duration", "rate", "pauses", "fluency", "reasons")
 
 
@@ -94,11 +94,6 @@ class Assessment:
     def heard(self) -> list[str]:
         """The expected phonemes with the mistakes put in."""
         return [phoneme.heard for phoneme in self.phonemes if phoneme.heard is not None]
-
-    @property
-    def phoneme_scores(self) -> list[float]:
-        """One score for each expected phoneme."""
-        return [phoneme.score for phoneme in self.phonemes if phoneme.expected is not None]
 
     @cached_property
     def ipa(self) -> dict[str, str]:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['frames_needed', 'Example', 'Examples']
 
-# %% ../../nbs/phones/examples.ipynb #48a3456a
+# %% ../../nbs/phones/examples.ipynb #b1704e3f
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,6 +16,7 @@ import torch
 
 from ..audio import SAMPLE_RATE
 from ..augment import NOISE_ONLY, Clip
+from ..clips import Clips
 from ..config import Training
 from ..feature_cache import FeatureCache
 from ..model_folder import fingerprint
@@ -31,7 +32,7 @@ def frames_needed(values: np.ndarray[Any, Any]) -> Any:
     """The fewest frames for a sequence, or for each column of sequences."""
     return len(values) + (values[1:] == values[:-1]).sum(0)
 
-# %% ../../nbs/phones/examples.ipynb #798f5aae
+# %% ../../nbs/phones/examples.ipynb #82a3bf05
 @dataclass(frozen=True, slots=True)
 class Example:
     """One copy of one row."""
@@ -96,6 +97,11 @@ class Examples:
             return 0
         streams = self.blueprint.table.matrix[np.array(example.target.usual, int) - 1]
         return int((frames_needed(streams) > example.frames).sum())
+
+    @property
+    def clips(self) -> Clips:
+        """The rows that are used."""
+        return Clips(self.data.rows.select([item.row for item in self.items if not item.copy]))
 
     def fingerprint(self) -> str:
         return fingerprint([(item.key, item.target.parts) for item in self.items])

@@ -5,16 +5,17 @@
 # %% auto #0
 __all__ = ['Label', 'usual', 'Labelled', 'unreadable', 'Labeller']
 
-# %% ../../nbs/phones/labels.ipynb #be16158d
+# %% ../../nbs/phones/labels.ipynb #7a2aa2af
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 from datasets import Dataset
 
 from ..audio import audio_facts
+from ..clips import Clips
 from ..corpus.choices import Condition
 from ..corpus.select import column
 from ..errors import InputError, suggest
@@ -24,9 +25,9 @@ from ..phonology.g2p import pronounce
 from ..phonology.lexicon import Pronunciation
 from ..phonology.symbols import Speller
 from ..progress import note, track
-from ..runtime import map_clips
+from ..runtime import map_corpus
 
-# %% ../../nbs/phones/labels.ipynb #2e242ab8
+# %% ../../nbs/phones/labels.ipynb #7958f8db
 Label = list[list[Pronunciation]]  # parts, each with its ways to be said, the usual one first
 
 
@@ -35,20 +36,17 @@ def usual(label: Label) -> list[str]:
     return [symbol for ways in label for symbol in ways[0]]
 
 
-@dataclass(frozen=True)
-class Labelled:
-    """Rows with their labels, and how many were left out for each reason."""
+class Labelled(Clips):
+    """Clips with their labels."""
 
-    rows: Dataset
-    labels: list[Label]
-    left_out: Counter[str] = field(default_factory=Counter)
+    def __init__(
+        self, rows: Dataset, labels: list[Label], left_out: Counter[str] | None = None
+    ) -> None:
+        super().__init__(rows, left_out)
+        self.labels = labels
 
-    def without(self, reasons: Iterable[str | None]) -> "Labelled":
-        """Leave out each row that is given a reason."""
-        given = list(reasons)
-        kept = [index for index, reason in enumerate(given) if not reason]
-        counts = self.left_out + Counter(filter(None, given))
-        return Labelled(self.rows.select(kept), [self.labels[index] for index in kept], counts)
+    def _taking(self, kept: list[int], left_out: Counter[str]) -> Self:
+        return type(self)(self.rows.select(kept), [self.labels[index] for index in kept], left_out)
 
     def meeting(self, conditions: Sequence[str]) -> "Labelled":
         """Leave out the rows that fail a condition. Those with no value to test are kept."""
@@ -67,7 +65,7 @@ class Labelled:
             return unreadable(row["file"], lambda: audio_facts(row["audio"]))
 
         rows = self.rows.select_columns(["file", "audio"])
-        return self.without(track(map_clips(fault, rows), "Checking", len(rows)))
+        return self.without(track(map_corpus(fault, rows), "Checking", len(rows)))
 
 
 def unreadable(file: object, read: Callable[[], object]) -> str | None:

@@ -10,7 +10,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -41,7 +40,7 @@ from ..splits import Splits, load_splits, row_copies
 from ..task import Evaluation
 from ..training import Lesson
 
-# %% ../../nbs/phones/task.ipynb #db0af9ec
+# %% ../../nbs/phones/task.ipynb #2bc99857
 class PhoneTask:
     """See `Task`."""
 
@@ -169,20 +168,7 @@ class PhoneTask:
         return {**tests, "validation": validation}
 
     def sections(self) -> list[Section]:
-        rows: list[dict[str, Any]] = []
-        for name, found in self.examples.items():
-            corpora, speakers = (column(found.data.rows, c) for c in ("corpus", "speaker"))
-            for corpus in dict.fromkeys(corpora):
-                items = [i for i in found.items if not i.copy and corpora[i.row] == corpus]
-                rows.append(
-                    {
-                        "Split": name,
-                        "Corpus": corpus,
-                        "Clips": len(items),
-                        "Speakers": len({speakers[item.row] for item in items} - {None}) or "",
-                        "Minutes": f"{sum(map(found.seconds, items)) / 60:.1f}",
-                    }
-                )
+        rows = [row for n, e in self.examples.items() for row in e.clips.table(Split=n)]
         lines = [
             f"Left out of {n}: {_left_out(e)}." for n, e in self.examples.items() if _left_out(e)
         ]

@@ -24,7 +24,7 @@ from ..paths import asset, expand
 from ..splits import Piece, Splits, load_splits
 from ..textfiles import read_rows
 
-# %% ../../nbs/voice/accent_labels.ipynb #0b96cefc
+# %% ../../nbs/voice/accent_labels.ipynb #d43da572
 def label_key(label: object) -> str:
     """What all spellings of a label share."""
     return re.sub(r"[\W_]+", "", "" if label is None else str(label).casefold())
@@ -33,14 +33,15 @@ def label_key(label: object) -> str:
 def read_label_map(source: str) -> dict[str, str]:
     """The group of each label's key."""
     path = asset("data", "voice", "accents.csv") if source.lower() == "accents" else expand(source)
-    rows = read_rows(path, expect=("label", "group"))
-    headers = [n for n, (_, cells) in enumerate(rows) if label_key(cells[0]) == "label"]
+    rows, places = read_rows(path, expect=("label", "group")), [0, 1]
+    for number, (_, cells) in enumerate(rows):
+        if {"label", "group"} <= set(keys := list(map(label_key, cells))):
+            rows, places = rows[number + 1 :], [keys.index("label"), keys.index("group")]
+            break
     groups: dict[str, str] = {}
-    for line, (label, *rest) in rows[headers[0] + 1 if headers else 0 :]:
-        group = "".join(rest[:1]).strip()
-        if any(rest[1:]) or label_key(groups.setdefault(label_key(label), group)) != label_key(
-            group
-        ):
+    for line, cells in rows:
+        label, group = ("".join(cells[place : place + 1]).strip() for place in places)
+        if label_key(groups.setdefault(label_key(label), group)) != label_key(group):
             raise InputError(f"{path}, line {line}: {label!r} must have one group.")
     if not any(groups.values()):
         raise InputError(f"{path} groups no label. Give it two columns: label and group.")
@@ -54,7 +55,7 @@ def accent_names(labels: Iterable[object], groups: Mapping[str, str]) -> dict[st
     usual |= {label_key(name): name for name in reversed(list(groups.values()))}
     return usual | {key: usual[label_key(group)] for key, group in groups.items()}
 
-# %% ../../nbs/voice/accent_labels.ipynb #58de8f47
+# %% ../../nbs/voice/accent_labels.ipynb #57668dbc
 LABEL = "accent"
 
 
@@ -87,7 +88,7 @@ def _read(paths: str, config: Config, prefix: str = "") -> Iterator[Piece]:
     keys["test_label_column"] = keys["test_label_column"] or keys["label_column"]
     names = [prefix + key for key in ("configs", "splits", "label_column")]
     values = [_each(keys[name], len(sources), name) for name in names]
-    several = len(sources) > 1 or config.datasets.test_data_path
+    several = len(split_sources(config.datasets.data_path or paths)) > 1
     for source, subset, split, label in zip(sources, *values, strict=True):
         hub = source.startswith("hf:") and source.count(":") == 1
         seed = None if split or prefix else config.training.seed

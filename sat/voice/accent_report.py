@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['scores_of', 'confusions', 'corpus_warning', 'AccentEvaluation', 'score_accents']
 
-# %% ../../nbs/voice/accent_report.ipynb #6e637e12
+# %% ../../nbs/voice/accent_report.ipynb #3a5a5d22
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -17,11 +17,10 @@ from datasets import Dataset
 
 from ..corpus.select import with_columns
 from ..errors import InputError, refuse_options
-from ..metrics import RESAMPLES, Outcome
-from ..pages import Section
+from ..metrics import RESAMPLES, Outcome, resamples_speakers
+from ..pages import Report, Section
 from ..plots.errors import confusion_plot
 from ..plots.voices import layer_plot
-from ..task import Evaluation
 from .accent_labels import LABEL, Accented, label_column, label_key
 from .accent_probe import AccentProbe
 
@@ -59,9 +58,9 @@ def corpus_warning(clips: Accented) -> list[str]:
         "The probe may be hearing the recording, not the accent."
     ]
 
-# %% ../../nbs/voice/accent_report.ipynb #b547e61c
+# %% ../../nbs/voice/accent_report.ipynb #7370cee3
 @dataclass(frozen=True, repr=False, eq=False)
-class AccentEvaluation(Evaluation):
+class AccentEvaluation(Report):
     """The number among `accents` that was `named` for each clip, and by each layer's probe."""
 
     clips: Accented
@@ -83,7 +82,9 @@ class AccentEvaluation(Evaluation):
     @cached_property
     def metrics(self) -> dict[str, Any]:
         names, counts = ("accuracy", "macro_f1"), self._counts(self.named)
-        voices, who = np.unique(self.clips.voices, return_inverse=True)
+        by_speaker = resamples_speakers(self.clips.speakers)
+        units = self.clips.voices if by_speaker else range(len(self.clips))
+        voices, who = np.unique(units, return_inverse=True)
         rng, even = np.random.default_rng(0), np.full(len(voices), 1 / len(voices))
         draws = [
             scores_of(self._counts(self.named, rng.multinomial(len(voices), even)[who]))
@@ -101,11 +102,11 @@ class AccentEvaluation(Evaluation):
             "departures": self.departures,
             "warnings": list(self.warnings),
             "clips": len(self.clips),
-            "speakers": len(voices),
+            "speakers": len(set(self.clips.voices)),
             "left_out": dict(self.clips.left_out),
         }
 
-    def outcomes(self) -> dict[str, Outcome]:
+    def outcomes(self) -> list[tuple[str, Outcome]]:
         return self.clips.outcomes(self._said != self.named)
 
     def __repr__(self) -> str:

@@ -90,7 +90,7 @@ class AccentLoss(nn.Module):
         counts = {"loss": loss.item() * count, "accuracy": right, "error": count - right}
         return {"counts": {name: (value, count) for name, value in counts.items()}}
 
-# %% ../../nbs/voice/accent_task.ipynb #7ea9ad0f
+# %% ../../nbs/voice/accent_task.ipynb #5321956f
 LAYER_CLIPS = 4000  # the most that each layer's own probe learns from
 
 
@@ -290,14 +290,7 @@ class AccentTask:
         return {**found, first: replace(found[first], departures=missed, warnings=self.warnings)}
 
     def sections(self) -> list[Section]:
-        train = self.clips["train"]
-        table = [
-            {
-                "Accent": name,
-                **train.without([None if a == name else "other" for a in train.accents]).summary,
-            }
-            for name in self.accents
-        ]
+        table = self.clips["train"].table("accent")
         lines = [
             f"{name}: {clips.omissions}" for name, clips in self.clips.items() if clips.omissions
         ]

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MOST_CLIPS', 'Mixer', 'AcousticsEvaluation', 'score_acoustics', 'AcousticsLoss', 'AcousticsTask']
 
-# %% ../../nbs/voice/acoustics_task.ipynb #08f928ea
+# %% ../../nbs/voice/acoustics_task.ipynb #fcebf51f
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -26,10 +26,10 @@ from ..clips import Clips
 from ..config import Config
 from ..errors import InputError, refuse_options
 from ..model_folder import fingerprint, write_description
-from ..pages import Section
+from ..pages import Report, Section
 from ..plots.voices import truth_plot
 from ..processes import once
-from ..runtime import Array, map_clips
+from ..runtime import Array, map_corpus
 from ..splits import load_splits
 from ..task import Evaluation
 from ..training import Batches, Lesson
@@ -85,9 +85,9 @@ class Mixer:
         noise = any_noise(len(clean), rng, self.speech)
         return make_scene(clean, room, noise, 90 if number % 2 else rng.uniform(0, 30))
 
-# %% ../../nbs/voice/acoustics_task.ipynb #37f4791a
+# %% ../../nbs/voice/acoustics_task.ipynb #71ebeadf
 @dataclass(frozen=True, repr=False, eq=False)
-class AcousticsEvaluation(Evaluation):
+class AcousticsEvaluation(Report):
     """`truth` and `found` are (scenes, 2), SNR then C50. Odd scenes have no added noise."""
 
     truth: Array
@@ -128,10 +128,10 @@ def score_acoustics(
         found = model.annotate(scene.samples, phonemes="a", sampling_rate=SAMPLE_RATE)
         return [scene.snr, scene.c50, found.snr, found.c50]
 
-    values = np.array(list(map_clips(score, range(scenes))), np.float32)
+    values = np.array(list(map_corpus(score, range(scenes))), np.float32)
     return AcousticsEvaluation(values[:, :2], values[:, 2:])
 
-# %% ../../nbs/voice/acoustics_task.ipynb #75ffc113
+# %% ../../nbs/voice/acoustics_task.ipynb #4efcbefb
 class AcousticsLoss(nn.Module):
     """Absolute errors in dB where there is speech, and a loss for finding that speech."""
 
@@ -188,6 +188,6 @@ class AcousticsTask:
 
     def sections(self) -> list[Section]:
         parts = {"train": self.train.clips, "validation": self.validation.clips}
-        table = [{"Split": name, **clips.summary} for name, clips in parts.items()]
+        table = [row for name, clips in parts.items() for row in clips.table(Split=name)]
         rooms = f"Training mixed it with noises and {len(self.train.rooms):,} simulated rooms."
         return [Section("Data", " ".join([rooms, *self.splits.warnings]), table=table)]

@@ -5,33 +5,37 @@
 # %% auto #0
 __all__ = ['ACCENT_CLIPS', 'Described', 'describe_clips', 'describe']
 
-# %% ../../nbs/voice/described.ipynb #66564bd7
+# %% ../../nbs/voice/described.ipynb #45480b1c
+import re
 import shutil
 import tempfile
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from datasets import Dataset, DatasetDict, disable_progress_bars
+from datasets import Dataset, DatasetDict
 
 from ..audio import audio_fingerprint
 from ..clips import Clips
 from ..corpus.load import chosen_rows
 from ..corpus.rows import UNSPLIT
 from ..corpus.select import with_columns
+from ..corpus.stored import save_dataset
 from ..errors import InputError
 from ..journal import Journal
 from ..model_folder import find_task_model, fingerprint, folder_fingerprint, read_json, write_json
-from ..pages import Section, report_html, sections_html
+from ..pages import Report, Section, report_html
 from ..paths import cache_folder, expand
 from ..plots.voices import histograms
 from ..processes import once
 from ..settings import checked
 from ..textfiles import write_csv
+from .accent_labels import label_key, read_label_map
 from .annotator import Annotator
 from .bins import SCALES, Edges, binned_values, fit_edges, label_rows, load_edges, scale_of
 from .writer import Writer
@@ -70,9 +74,20 @@ def _accents(clips: Clips, spoken: Sequence[bool], folder: Path) -> list[str | N
         totals[voice] = totals.get(voice, 0) + scores
     return [probe.accents[totals[v].argmax()] if v in totals else None for v in clips.voices]
 
-# %% ../../nbs/voice/described.ipynb #f39cc6e6
+# %% ../../nbs/voice/described.ipynb #2218ad83
+def _own_accents(clips: Clips) -> list[str | None]:
+    column = next((n for n in clips.rows.column_names if label_key(n) == "accent"), "accent")
+    groups, found = read_label_map("accents"), []
+    for cell in clips[column]:
+        name = re.sub(r"(?i)\s+accent$", "", str(cell).strip())
+        name = groups.get(label_key(name), "") if "_" in name else name  # codes such as en_nl
+        known = groups.get(label_key(name), name) and any(map(str.isalpha, name))
+        found.append(name if known else None)
+    return found
+
+# %% ../../nbs/voice/described.ipynb #8d3bd005
 @dataclass(frozen=True, repr=False, eq=False)
-class Described:
+class Described(Report):
     """The `clips` with their new `columns`, the bins' `edges`, and the `values` binned."""
 
     clips: Clips
@@ -84,7 +99,7 @@ class Described:
     def corpus(self) -> DatasetDict:
         """The corpus by split. An own column that clashes is kept, with `source_` before it."""
         rows, names = self.clips.rows, list(self.columns[0])
-        again = "text_description" in rows.column_names
+        again = "description_source" in rows.column_names
         own = [n for n in names if n in rows.column_names and not again]
         added = {f"source_{name}": self.clips[name] for name in own}
         added |= {name: [row[name] for row in self.columns] for name in names}
@@ -162,29 +177,39 @@ class Described:
             Section("Descriptions", repr(self), table=examples),
         ]
 
-    def _repr_html_(self) -> str:
-        return sections_html(self.sections())
+    def save(self, folder: Path, overwrite: bool = False) -> None:
+        """Write the corpus for `datasets.load_from_disk`, its edges, a table and a report.
 
-    def save(self, folder: Path, source: str = "") -> None:
-        """Write the corpus for `datasets.load_from_disk`, its edges, a table and a report."""
-        disable_progress_bars()
+        Without `overwrite`, a finished one stays as it is, and is an error if its table differs.
+        """
         folder.mkdir(parents=True, exist_ok=True)
-        write_json(folder / _MARK, self.statistics | {"source": source})
+        (folder / _MARK).touch()
         with tempfile.TemporaryDirectory(dir=folder, prefix=".") as holder:
-            self.corpus.save_to_disk(draft := Path(holder))
+            save_dataset(self.corpus, draft := Path(holder, "new"))
+            write_json(draft / "statistics.json", self.statistics)
             write_json(draft / "bin_edges.json", self.edges)
             rows = zip(self.clips.files, self.columns, strict=True)
-            write_csv(draft / "descriptions.csv", ({"file": file} | row for file, row in rows))
+            write_csv(draft / _TABLE, ({"file": file} | row for file, row in rows))
             report = report_html(folder.resolve().name, self.sections())
             (draft / "report.html").write_text(report, encoding="utf-8")
-            for made in sorted(draft.iterdir(), key=Path.is_file):
+            if (folder / _TABLE).exists() and not overwrite:
+                if (folder / _TABLE).read_bytes() == (draft / _TABLE).read_bytes():
+                    return
+                raise InputError(
+                    f"{folder} holds other descriptions. Add --overwrite to replace them."
+                )
+            if (listed := folder / "dataset_dict.json").exists():
+                for old in filter(_is_plain, read_json(listed)["splits"]):
+                    shutil.rmtree(folder / old, ignore_errors=True)
+            for made in sorted(draft.iterdir(), key=lambda path: path.name == _TABLE):
                 shutil.rmtree(folder / made.name, ignore_errors=True)
                 made.replace(folder / made.name)
 
 
-_MARK = "statistics.json"
+_is_plain = re.compile(r"\w[\w .-]*").fullmatch
+_MARK, _TABLE = ".described", "descriptions.csv"
 
-# %% ../../nbs/voice/described.ipynb #de619478
+# %% ../../nbs/voice/described.ipynb #e82faa0b
 def describe_clips(
     clips: Clips, settings: Describe, model: str | Path = "acoustics", language: str = "en"
 ) -> Described:
@@ -202,10 +227,9 @@ def describe_clips(
     rows = [{name: cells[name][n] for name in facts} | own for n, own in enumerate(measured)]
     edges = edges or fit_edges(rows)
     labels = label_rows(rows, edges)
-    if probe or "accent" in clips.rows.column_names:
-        spoken = [own["snr"] is not None for own in measured]
-        accents = _accents(clips, spoken, probe) if probe else clips["accent"]
-        labels = [own | {"accent": a and str(a)} for own, a in zip(labels, accents, strict=True)]
+    spoken = [own["snr"] is not None for own in measured]
+    if any(accents := _accents(clips, spoken, probe) if probe else _own_accents(clips)):
+        labels = [own | {"accent": accent} for own, accent in zip(labels, accents, strict=True)]
     columns = [
         own
         | {"phonemes_per_second": own["speaking_rate"]}
@@ -229,17 +253,15 @@ def describe(
 ) -> Described:
     """Describe a corpus, and save it in `out`. `settings` are the keys of a config's `describe`."""
     chosen = checked(Describe, settings, "the options")
-    named = expand(source).resolve() if isinstance(source, str | Path) else None
-    folder, name = out and expand(out), fingerprint(named, split, where, model, chosen.model_dump())
+    folder = out and expand(out)
     if folder and folder.exists() and (folder.is_file() or any(folder.iterdir())):
-        ours = (folder / _MARK).is_file() and read_json(folder / _MARK).get("source")
-        if not ours or named == folder.resolve():
+        own = isinstance(source, str | Path) and expand(source).resolve() == folder.resolve()
+        if own or not (folder / _MARK).exists():
             raise InputError(f"{folder} holds other files. Give a new or an empty folder.")
-        if not overwrite and (ours != name or named is None):
-            raise InputError(
-                f"{folder} holds another described corpus. Add --overwrite to replace it."
-            )
-    described = describe_clips(Clips(chosen_rows(source, split, where)), chosen, model, language)
+    clips = Clips(chosen_rows(source, split, where))
+    for name in filterfalse(_is_plain, set(clips["split"])):
+        raise InputError(f"The split {name!r} cannot be a folder's name. Rename it.")
+    described = describe_clips(clips, chosen, model, language)
     if folder:
-        once(lambda: described.save(folder, name))
+        once(lambda: described.save(folder, overwrite))
     return described

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Chat', 'Question', 'Ask', 'TEMPERATURE', 'MOST_TOKENS', 'LocalModel', 'Endpoint']
 
-# %% ../../nbs/voice/language_models.ipynb #7a27163b
+# %% ../../nbs/voice/language_models.ipynb #62342a48
 import copy
 import json
 import os
@@ -13,6 +13,7 @@ import warnings
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from http.client import HTTPException
 from typing import Any
 from urllib import request
 
@@ -94,7 +95,7 @@ class LocalModel:
             )
         return self.tokenizer.batch_decode(tokens[:, start:], skip_special_tokens=True)
 
-# %% ../../nbs/voice/language_models.ipynb #2fc6d3e5
+# %% ../../nbs/voice/language_models.ipynb #f09ca0dd
 class _NoRedirects(request.HTTPRedirectHandler):
     def redirect_request(self, *_: Any, **__: Any) -> None:
         return None
@@ -119,7 +120,7 @@ class Endpoint:
             sent = request.Request(self.url, json.dumps(body).encode(), headers)
             with request.build_opener(_NoRedirects).open(sent, timeout=120) as reply:
                 return str(json.loads(reply.read(10**6))["choices"][0]["message"]["content"] or "")
-        except (OSError, ValueError, LookupError, TypeError) as error:
+        except (OSError, HTTPException, ValueError, LookupError, TypeError) as error:
             raise InputError(
                 f"The endpoint gave no answer for {self.model} ({error!s}). Check its address, the "
                 "model's name and SAT_LLM_KEY, then run the same command to carry on."
@@ -128,4 +129,9 @@ class Endpoint:
     def __call__(self, opening: Chat, questions: Sequence[Question], seed: int) -> list[str]:
         chats = [_chat(opening, question) for question in questions]
         with ThreadPoolExecutor(4) as pool:
-            return list(pool.map(self._answer, chats, range(seed, seed + len(chats))))
+            answers = list(pool.map(self._answer, chats, range(seed, seed + len(chats))))
+        if not any(answers):
+            raise InputError(
+                f"The endpoint's answers for {self.model} are empty. Try another model."
+            )
+        return answers

@@ -36,7 +36,7 @@ def _taper() -> tuple[Array, Array]:
     window = np.hanning(_WINDOW + 2)[1:-1].astype(np.float32)
     return window, _correlations(window)
 
-# %% ../../nbs/voice/pitch.ipynb #bdc1a957
+# %% ../../nbs/voice/pitch.ipynb #84e485aa
 @njit(nogil=True, fastmath=True, cache=__name__ != "__main__")
 def _best_path(correlations: Array, levels: Array) -> Array:
     count = len(levels)
@@ -68,10 +68,10 @@ def _best_path(correlations: Array, levels: Array) -> Array:
                     best, came_from[t, now] = value, last
             totals[now] += best
         totals, before, known = before, totals, used
-    path, place = np.zeros((2, count), np.float32), before[:known].argmax()
+    path, place = np.zeros((2, count), np.float32), int(before[:known].argmax())
     for t in range(count - 1, -1, -1):
         path[0, t], path[1, t] = (place > 0) * 2 ** octaves[t, place], heights[t, place]
-        place = came_from[t, place]
+        place = int(came_from[t, place])
     return path
 
 # %% ../../nbs/voice/pitch.ipynb #5e926531

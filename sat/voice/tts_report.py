@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['CONTROLLED', 'TAKES', 'Trial', 'plain_words', 'rank_correlation', 'TtsEvaluation', 'score_speaker']
 
-# %% ../../nbs/voice/tts_report.ipynb #6f2778a6
+# %% ../../nbs/voice/tts_report.ipynb #1895b065
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,13 +21,12 @@ from ..errors import InputError, refuse_options
 from ..metrics import edit_count, error_rate, rate_interval
 from ..model_folder import EncoderName, find_model
 from ..model_labels import text_recognizer
-from ..pages import Player, Section
+from ..pages import Player, Report, Section
 from ..phonology.g2p import pronounce
 from ..plots.voices import control_plot
 from ..processes import in_turns
 from ..progress import track
 from ..runtime import Array
-from ..task import Evaluation
 from .annotator import Annotation, Annotator
 from .bins import SCALES
 from .speaker import Speaker, Speech
@@ -64,9 +63,9 @@ def rank_correlation(first: Any, second: Any) -> float | None:
         return None
     return float(np.corrcoef(rankdata(first), rankdata(second))[0, 1])
 
-# %% ../../nbs/voice/tts_report.ipynb #cebd457c
+# %% ../../nbs/voice/tts_report.ipynb #b7db1ff4
 @dataclass(frozen=True, repr=False, eq=False)
-class TtsEvaluation(Evaluation):
+class TtsEvaluation(Report):
     """The trials on one split."""
 
     trials: Sequence[Trial]
@@ -127,7 +126,11 @@ class TtsEvaluation(Evaluation):
             | {"Heard as": "".join(trial.heard[1:2]), "Sample": Player(_source(trial.speech))}
             for trial in self.trials[:6]
         ]
-        text = f"{len(self.trials)} sentences and wordings that it never trained on. {self}."
+        texts = {trial.speech.text for trial in self.trials}
+        text = (
+            f"{len(self.trials)} takes of {len(texts)} sentences, under wordings that it never "
+            f"trained on. {self}. The first WER is under descriptions of gender alone."
+        )
         return [
             Section("Asked against measured", text, control_plot(panels), table),
             Section("Samples", "Synthetic speech.", table=samples),

@@ -59,7 +59,7 @@ def casual(labels: Labels, rng: Generator) -> str:
     chances |= {"gender": 0.05, "accent": 0.5}
     return template({n: v for n, v in labels.items() if rng.random() >= chances[n]}, rng)
 
-# %% ../../nbs/voice/tts_task.ipynb #50ce2b14
+# %% ../../nbs/voice/tts_task.ipynb #051764eb
 CODEC_CLIPS, _READ_AT_ONCE = 300, 64
 
 
@@ -190,7 +190,7 @@ class TtsTask:
 
     def evaluate(self, model: Speaker, folder: Path) -> dict[str, Evaluation]:
         if not rank():
-            self.described.save(folder / "described")
+            self.described.save(folder / "described", overwrite=True)
         trained = self.described.corpus["train"]["text"]
         found = {
             n: score_speaker(model, rows, self.settings, trained)
@@ -203,8 +203,6 @@ class TtsTask:
         return {**found, "validation": score_speaker(model, self.splits.validation, brief, trained)}
 
     def sections(self) -> list[Section]:
-        table = [
-            {"Split": name, **Clips(rows).summary} for name, rows in self.described.corpus.items()
-        ]
+        table = self.described.clips.table("split")
         text = f"With {self.settings.copies} changed copies of each clip. {self.described}"
         return [Section("Data", " ".join([text, *self.splits.warnings]), table=table)]

@@ -65,7 +65,7 @@ def template(labels: Labels, rng: Generator | None = None, kind: str = "usual") 
     text = frame.replace("WHO", who).replace("HOW", ", ".join(how)).replace(" .", ".")
     return text[0].upper() + text[1:]
 
-# %% ../../nbs/voice/wording.ipynb #78d8d839
+# %% ../../nbs/voice/wording.ipynb #f18acf93
 _DEGREES = {
     "very": "very|extremely|really|incredibly|highly",
     "slightly": "slightly|slight|somewhat|a bit|a little|a touch|mildly",
@@ -80,19 +80,22 @@ _WORDS = {
     ("pitch", "high"): "high(?:er)?",
     ("speech_monotony", "low"): "monoton(?:e|ous|ously)|flat",
     ("speech_monotony", "high"): "expressive and animated|expressive(?:ly)?|animated",
-    ("noise", "low"): "noisy",
+    ("noise", "low"): "noisy|(?<!moderate )(?<!moderate background )noise",
     ("noise", "middle"): f"balanced in clarity|{_USUAL}(?:background )?noise",
     ("noise", "high"): "clean|clear|quiet",
-    ("reverberation", "low"): "distant|echoey|reverberant|far",
+    ("reverberation", "low"): "distant|echo(?:ey|es|ing)?|reverberant|far",
     ("reverberation", "high"): "close",
 }
-_PEOPLE = {"male": "man|male|he|his|guy|gentleman", "female": "woman|female|she|her|lady"}
+_PEOPLE = {"male": "man|male|he|his|guy|gentleman|boy", "female": "woman|female|she|her|lady|girl"}
 
 
 def agrees(sentence: str, labels: Labels) -> bool:
     """Whether `sentence` states `labels`, all of them and no others."""
     text, accent = " ".join(sentence.lower().split()), (labels.get("accent") or "").lower()
     if accent not in text or ("accent" in text) != bool(accent):
+        return False
+    names = re.findall(r"(?<=[\w,] )[A-Z]\w+", sentence)  # such as a nationality
+    if any(name.lower() not in accent for name in names):
         return False
     text = text.replace(accent, "") if accent else text
     if re.search(r"\b(not?|never|without|nor|hardly|barely|less)\b|n['’]t", text):

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MOST_CONFUSED', 'WordEvaluation', 'decode_clips', 'score_words', 'result_rows']
 
-# %% ../../nbs/words/accuracy.ipynb #813267ea
+# %% ../../nbs/words/accuracy.ipynb #78866671
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -16,20 +16,20 @@ import numpy as np
 
 from ..errors import InputError, refuse_options
 from ..metrics import Outcome, rate_interval
-from ..pages import Section, sections_html
+from ..pages import Report, Section
 from ..plots.errors import confusion_plot
 from ..plots.words import decoder_curves
 from .recognizer import WordRecognizer
 from .spoken import Spoken, spelled
 from .vocabulary import Decoded
 
-# %% ../../nbs/words/accuracy.ipynb #0e88ec90
+# %% ../../nbs/words/accuracy.ipynb #20d68a06
 MOST_CONFUSED = 60  # words in the matrix
 _NONE = "(none)"
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class WordEvaluation:
+class WordEvaluation(Report):
     """What `model` made of each of the `clips`. `history` is the log of its training."""
 
     model: WordRecognizer
@@ -91,7 +91,7 @@ class WordEvaluation:
             parts.append(f"{outside} clips count as wrong because the vocabulary lacks their word.")
         return " ".join([*parts, self.clips.omissions]).strip()
 
-    def outcomes(self) -> dict[str, Outcome]:
+    def outcomes(self) -> list[tuple[str, Outcome]]:
         return self.clips.outcomes((np.array(self.clips.words) != self.answers).tolist())
 
     def _confusions(self) -> Section:
@@ -119,9 +119,6 @@ class WordEvaluation:
             text = "The training clips are a sample, scored as recorded."
             sections.insert(0, Section("By epoch", text, decoder_curves(self.history)))
         return sections
-
-    def _repr_html_(self) -> str:
-        return sections_html(self.sections())
 
 # %% ../../nbs/words/accuracy.ipynb #f6c845fe
 def decode_clips(model: WordRecognizer, clips: Spoken) -> tuple[Spoken, list[Decoded]]:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MOST_SCORED', 'MOST_COMPARED', 'standardized', 'PairEvaluation', 'score_pairs']
 
-# %% ../../nbs/words/discrimination.ipynb #5ce15c3d
+# %% ../../nbs/words/discrimination.ipynb #678b1cd7
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError, refuse_options
-from ..pages import Section, sections_html
+from ..pages import Report, Section
 from ..plots.words import precision_recall_plot
 from ..runtime import Array, map_clips
 from .front_end import FrontEnd, load_word
@@ -28,13 +28,13 @@ def standardized(clips: list[Array]) -> list[Array]:
     mean, spread = frames.mean(0), frames.std(0) + 1e-6
     return [(clip - mean) / spread for clip in clips]
 
-# %% ../../nbs/words/discrimination.ipynb #d5eab143
+# %% ../../nbs/words/discrimination.ipynb #ebf8efe4
 MOST_SCORED = 5000  # clips: 12 million pairs
 MOST_COMPARED = 1300  # clips on which the baselines are run
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class PairEvaluation:
+class PairEvaluation(Report):
     """The distances that `model` gives among `clips` of different speakers."""
 
     model: WordMatcher
@@ -134,9 +134,6 @@ class PairEvaluation:
             text += f" The plot and the table are for {MOST_COMPARED:,} of the clips."
         figure = precision_recall_plot(panels)
         return [Section("Same or different", text, figure, self.table()), self._warp()]
-
-    def _repr_html_(self) -> str:
-        return sections_html(self.sections())
 
 
 def _sample(clips: int, most: int) -> Any:

@@ -9,7 +9,6 @@ __all__ = ['MOST_COPIES', 'config_front_end', 'copies_of', 'Example', 'Examples'
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import torch
@@ -19,7 +18,7 @@ from torch import Tensor
 from ..audio import SAMPLE_RATE
 from ..augment import Clip
 from ..config import Config
-from ..corpus.select import column, where
+from ..corpus.select import where
 from ..errors import InputError, suggest
 from ..feature_cache import FeatureCache
 from ..model_folder import EncoderName, fingerprint
@@ -116,7 +115,7 @@ class Examples:
         plain = [example for example in self.items if not example.copy]
         return [plain[n] for n in np.random.default_rng(seed).permutation(len(plain))[:count]]
 
-# %% ../../nbs/words/examples.ipynb #515da8ad
+# %% ../../nbs/words/examples.ipynb #a60e65d5
 class WordData:
     """A run's `train` and `validation` examples, and the clips of the splits that are scored."""
 
@@ -172,16 +171,9 @@ class WordData:
 
     def sections(self) -> list[Section]:
         """What was trained on, for the report and the model card."""
-        rows: list[dict[str, Any]] = []
-        for name, found in self._named().items():
-            corpora, clips = column(found.clips.rows, "corpus"), found.clips
-            for corpus in dict.fromkeys(corpora):
-                own = [number for number, each in enumerate(corpora) if each == corpus]
-                speakers = {clips.speakers[number] for number in own} - {None}
-                words = {clips.words[number] for number in own}
-                row = {"Split": name, "Corpus": corpus, "Clips": len(own), "Words": len(words)}
-                rows.append(row | {"Speakers": len(speakers) or ""})
+        rows = [row for n, e in self._named().items() for row in e.clips.table(Split=n)]
         lines = [f"{n}: {e.clips.omissions}" for n, e in self._named().items() if e.clips.omissions]
+        lines.append(f"It learned {len(self.words)} words.")
         if extra := len(self.train.items) - len(self.train.clips):
             lines.insert(0, f"Training also had {extra:,} augmented copies.")
         if self.held_out:

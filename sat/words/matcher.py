@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MOST_CLIPS', 'Comparison', 'Hit', 'Search', 'Query', 'Index', 'WordMatcher']
 
-# %% ../../nbs/words/matcher.ipynb #61fa9c22
+# %% ../../nbs/words/matcher.ipynb #775aac86
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -20,7 +20,7 @@ from ..dtw.exact import dtw_path
 from ..dtw.search import subsequence_search
 from ..errors import InputError
 from ..progress import track
-from ..runtime import Array, map_clips
+from ..runtime import Array, map_clips, map_corpus
 from ..tiers import Interval, write_tiers
 from .design import WordModel
 from .front_end import SHORTEST, load_word, short_windows
@@ -119,7 +119,7 @@ class Index:
     frames: Array
     duration: float
 
-# %% ../../nbs/words/matcher.ipynb #a5660aa4
+# %% ../../nbs/words/matcher.ipynb #cd6d27af
 MOST_CLIPS = 20_000
 _MIDDLE, _CONTEXT = 15_360, 5_120  # samples: 0.96 s and 0.32 s
 
@@ -170,7 +170,7 @@ class WordMatcher(WordModel):
             raise InputError(
                 f"{len(recordings):,} recordings are over the limit of {MOST_CLIPS:,}."
             )
-        embedded = map_clips(lambda audio: self.embed(audio, sampling_rate), recordings)
+        embedded = map_corpus(lambda audio: self.embed(audio, sampling_rate), list(recordings))
         return word_distances(list(track(embedded, "Listening", len(recordings))))
 
     def query(self, audio: AudioSource, sampling_rate: float | None = None) -> Query:

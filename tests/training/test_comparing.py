@@ -28,6 +28,13 @@ def test_runs_are_compared_on_the_first_ones_test_split(train, notebook):
         and "\n'=good" in Path("table.csv").read_text()
     )
     assert compare(["poor_1", "poor_1/fine_tune/best"], "corpus").rows[1]["p"] == 1
+    Path("corpus/metadata.csv").write_text(
+        Path("corpus/metadata.csv").read_text().replace("test", "train")
+    )
+    for seed in (1, 2):
+        train("datasets.hold_out=3", f"training.seed={seed}", f"output.working_dir=seed{seed}")
+    with pytest.raises(InputError, match="trained on test clips"):
+        compare(["seed1", "seed2"])
     for models, cause in [(["poor_1"], "two or more"), (["english", "poor_1"], "Give a corpus")]:
         with pytest.raises(InputError, match=cause):
             compare(models)

@@ -65,3 +65,5 @@ def test_two_processes_match_one_even_after_a_kill(sat, corpus, say):
     heard = [(each["file"], each["attributes"]) for each in finished(*command.split())[0]]
     assert heard == [(each["file"], each["attributes"]) for each in sat(command).objects]
     assert len(heard) == 9
+    finished(*command.replace("transcribe", "assess").split(), "--profile", "profile.json")
+    assert '"recordings"' in Path("profile.json").read_text()

@@ -103,3 +103,12 @@ def test_corrected_transcripts_retrain_a_model(train, say, tmp_path, suffix):
     assert learned.model.transcribe("mine/3.wav").symbols == ["z", "iy"]
     with pytest.raises(sat.InputError, match="set another output.working_dir"):
         train(*changes, overwrite=True)
+
+
+def test_a_run_from_before_a_nested_key_existed_still_opens(train):
+    speech = "datasets.synthetic=[{voices: tones, clips: 2}]"
+    file = (first := train(speech)).folder / "run.json"
+    facts = json.loads(file.read_text())
+    del facts["settings"]["datasets.synthetic"][0]["swaps"], facts["processes"]
+    file.write_text(json.dumps(facts))
+    assert train(speech, resume=True).metrics == first.metrics
