@@ -12,7 +12,7 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt, model
 
 from .settings import Names, Settings, Share, key
 
-# %% ../nbs/voice_settings.ipynb #8b9bd5a2
+# %% ../nbs/voice_settings.ipynb #b3c46864
 class Accent(Settings):
     """`task: accent`. Values joined by `+` go with the corpora of `datasets.data_path`."""
 
@@ -65,7 +65,8 @@ class Tts(Settings):
     phoneme_layers: PositiveInt = key(2, "Layers that read the phonemes.")
     frame_blocks: NonNegativeInt = key(3, "Convolutions over the phonemes, once they are timed.")
     history_dropout: Share = key(0.5, "The share of clips whose earlier codes are hidden.")
-    temperature: NonNegativeFloat = key(0.3, "How freely codes are drawn. 0 takes the likeliest.")
+    history_weight: Share = key(0.2, "How far the earlier codes count in speaking.")
+    temperature: NonNegativeFloat = key(0.1, "How freely codes are drawn. 0 takes the likeliest.")
     copies: NonNegativeInt = key(2, "Copies of each clip at another pitch, rate, noise and room.")
     wordings: NonNegativeInt = key(2, "Template descriptions of each clip, beside the LLM's.")
     accent_config: str | None = key(None, "A config that trains `describe.accent_model` first.")

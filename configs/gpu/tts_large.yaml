@@ -15,6 +15,7 @@ tts:
   layers: 24
   phoneme_layers: 4
   history_dropout: 0.1
+  history_weight: 1
   temperature: 1
   copies: 0
   wordings: 1

@@ -17,7 +17,7 @@ from .output import json_line, refuse_input
 from ..processes import rank
 from ..progress import note
 
-# %% ../../nbs/cli/runs.ipynb #68af8673
+# %% ../../nbs/cli/runs.ipynb #0a6c0154
 def init(
     folder: Annotated[Path, Argument(metavar="DIR", help="A new or existing folder.")],
 ) -> None:
@@ -36,6 +36,7 @@ def init(
         copy.parent.mkdir(parents=True, exist_ok=True)
         if source.suffix == ".ipynb":
             notebook = nbformat.read(source, as_version=4)
+            notebook.cells = [cell for cell in notebook.cells if cell.cell_type != "raw"]
             for cell in notebook.cells:
                 if cell.cell_type == "code":
                     cell.outputs, cell.execution_count = [], None

@@ -38,7 +38,7 @@ def test_an_upload_and_a_recording_are_assessed(sat, browser, tmp_path):
     }
     microphone = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
     page = browser(*microphone, f"--use-file-for-fake-audio-capture={clip}%noloop").new_page()
-    page.set_default_timeout(120_000)
+    page.set_default_timeout(60_000)
     with subprocess.Popen(
         command, cwd=tmp_path, env=os.environ | own | {"JUPYTER_TOKEN": "t"}
     ) as lab:
@@ -48,7 +48,7 @@ def test_an_upload_and_a_recording_are_assessed(sat, browser, tmp_path):
             page.goto(f"http://127.0.0.1:{port}/lab/tree/start.ipynb?token=t")
             page.get_by_text("| Idle").wait_for()
             page.get_by_role("menuitem", name="Run", exact=True).click()
-            page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+            page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
             with page.expect_file_chooser() as chooser:
                 page.locator("button.widget-upload").click()
             chooser.value.set_files(clip)
