@@ -39,7 +39,7 @@ docs: $(READY)  ## Build the docs site in _docs
 	else echo "make docs needs Quarto (https://quarto.org) or micromamba." >&2; exit 1; fi
 
 PEERS := .venv/peers
-bench: $(READY) $(PEERS)  ## Time everything beside its peers, and write the benchmarks page
+bench: $(READY) $(PEERS)  ## Time the features beside their peers, and write the benchmarks page
 	PYTHONPATH=$(PEERS) $(BIN)/python benchmarks/speed/run.py $(ONLY)
 
 gpu: $(READY) $(PEERS)  ## Check and time the GPU paths, with random weights and no network
@@ -49,11 +49,12 @@ $(PEERS): benchmarks/requirements.txt
 	$(BIN)/pip install --quiet --no-deps --upgrade --target $@ --requirement $<
 	touch $@
 
+# Triton is left free, because torch's GPU builds pin their own.
 lock:  ## Pin the newest versions that settings.ini allows, with the same torch
 	$(PYTHON) -m venv --clear .scratch/lock
 	.scratch/lock/bin/pip install --quiet $$(grep '^torch==' requirements.lock)
 	.scratch/lock/bin/pip install --quiet --editable ".[dev,lab,voice]"
-	.scratch/lock/bin/pip freeze --exclude-editable | sed 's/+cpu//' > requirements.lock
+	.scratch/lock/bin/pip freeze --exclude-editable --exclude triton | sed 's/+cpu//' > requirements.lock
 
 # torch goes first, so that pip takes the build that this machine is set up for.
 $(READY): requirements.lock settings.ini setup.py

@@ -56,7 +56,7 @@ def ranked(own: Tally, others: list[Tally], kind: str) -> list[dict[str, Any]]:
         found.append(entry | ({"heard": said[0]} if kind == "phonemes" else {}))
     return found
 
-# %% ../../nbs/voice/departures.ipynb #77efd1aa
+# %% ../../nbs/voice/departures.ipynb #be85384c
 def departures(clips: Accented, most: int) -> dict[str, dict[str, list[dict[str, Any]]]]:
     """For each accent, from at most so many of its clips that have English text."""
     texts, taken = clips["text"], Counter[str]()
@@ -67,6 +67,7 @@ def departures(clips: Accented, most: int) -> dict[str, dict[str, list[dict[str,
     if not taken:
         return {}
     some, model = clips.without(reasons), Recognizer(find_model("english"))
+    model.scorer = None  # it has learned to forgive an accent
     some, results = some.each(
         lambda n: model.assess(some.rows[n]["audio"], some.rows[n]["text"]), "Assessing"
     )

@@ -55,7 +55,8 @@ def test_an_upload_and_a_recording_are_assessed(sat, browser, tmp_path):
             page.get_by_text("load.wav is ready").wait_for()
             page.get_by_placeholder("The sentence that is said").fill("The road is long")
             page.get_by_role("button", name="Assess").click()
-            advice = page.locator(".jp-OutputArea").get_by_text("you said /l/").first
+            advice = page.locator(".detail").get_by_text("you said /l/")
+            page.get_by_text("→ l").click()
             advice.wait_for()
             page.get_by_role("button", name="Record").click()
             page.get_by_role("button", name="Stop", exact=True).wait_for()
@@ -65,7 +66,7 @@ def test_an_upload_and_a_recording_are_assessed(sat, browser, tmp_path):
             advice.wait_for(state="detached")
             page.get_by_role("button", name="Assess").click()
             page.locator(".jp-OutputArea audio").wait_for(state="attached")
-            assert "Your recording" in page.locator(".jp-OutputArea").first.inner_text()
+            assert "pronunciation" in page.locator(".jp-OutputArea").first.inner_text()
         finally:
             page.screenshot(path=tmp_path / "lab.png")
             lab.terminate()
