@@ -73,6 +73,7 @@ website:
           - comparison.ipynb
           - config.ipynb
           - diagnosis.ipynb
+          - dropout.ipynb
           - encoder.ipynb
           - errors.ipynb
           - experiment.ipynb

@@ -21,7 +21,7 @@ from .errors import InputError
 from .model_folder import EncoderName
 from .pretrained import load_pretrained
 
-# %% ../nbs/encoder.ipynb #603f24f4
+# %% ../nbs/encoder.ipynb #8972577e
 class Encoder(nn.Module):
     """A transformers speech encoder, cut off above layer `depth`."""
 
@@ -97,6 +97,14 @@ class Encoder(nn.Module):
         with torch.device(hidden.device):
             bias = self.stack.layers[0].attention.compute_bias(frames, frames)
         return {"attention_mask": mask, "position_bias": bias.repeat(batch, 1, 1)}
+
+    def prepare_training(self, checkpointing: bool) -> None:
+        """Get ready to be fine-tuned; with `checkpointing`, in less memory and more time."""
+        from sat.dropout import quicken
+
+        quicken(self.backbone)
+        if checkpointing:
+            self.backbone.gradient_checkpointing_enable({"use_reentrant": False})
 
     def freeze(self, layer: int) -> None:
         """Stop training everything up to and including `layer`; -1 is the convolutions alone."""

@@ -1,8 +1,9 @@
 """A step of fine-tuning wav2vec2-base, convolutions frozen, beside the usual transformers way.
 
 That way has a fixed batch size grouped by length, and one F.ctc_loss for each attribute. Both sides
-take the same clips of 1 to 12 s, in the same number of steps. The weights are random. Our frozen
-convolutions run once in a whole run, and one row charges them to a single epoch.
+take the same clips of 1 to 12 s, in the same number of steps. The weights are random, and no layer
+is dropped, which would make so few steps a lottery. Our frozen convolutions run once in a whole
+run, and one row charges them to a single epoch.
 """
 
 import tempfile
@@ -57,7 +58,7 @@ def per_audio_second(network, loss, batches, load, dtype):
 
 
 def usual_way(matrix, dtype):
-    config = transformers.Wav2Vec2Config(vocab_size=2 + 2 * matrix.shape[1])
+    config = transformers.Wav2Vec2Config(layerdrop=0, vocab_size=2 + 2 * matrix.shape[1])
     model = transformers.Wav2Vec2ForCTC(config).to(DEVICE).train()
     model.freeze_feature_encoder()
     order = get_length_grouped_indices(seconds.tolist(), BATCH)
@@ -81,7 +82,7 @@ def usual_way(matrix, dtype):
 
 
 def our_way(folder):
-    transformers.Wav2Vec2Model(transformers.Wav2Vec2Config()).save_pretrained(folder)
+    transformers.Wav2Vec2Model(transformers.Wav2Vec2Config(layerdrop=0)).save_pretrained(folder)
     training = {"model_path": folder, "freeze_feature_encoder": True}
     training["batch_seconds"] = 1.02 * seconds.sum() / STEPS
     config = load_config({"datasets": {"data_path": folder}, "training": training})
@@ -104,6 +105,7 @@ def our_way(folder):
 
 
 torch.manual_seed(0)
+transformers.logging.disable_progress_bar()
 with tempfile.TemporaryDirectory() as folder:
     matrix, ours, caching = our_way(folder)
 memory = peak_megabytes()

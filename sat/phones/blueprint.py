@@ -76,7 +76,7 @@ def _phoneme_list(path: str) -> list[str]:
         raise InputError(f"{path} is not a phoneme list. Write one symbol on each line.")
     return symbols
 
-# %% ../../nbs/phones/blueprint.ipynb #5b90a5dc
+# %% ../../nbs/phones/blueprint.ipynb #d26c7ab9
 class Blueprint:
     """The design, encoder and network of one run."""
 
@@ -135,8 +135,8 @@ class Blueprint:
         """The network, and whether its head carries on from a trained one."""
         if self.frozen_layer is not None:
             self.encoder.freeze(self.frozen_layer)
-        if self.settings.gradient_checkpointing and not self.frozen:
-            self.encoder.backbone.gradient_checkpointing_enable({"use_reentrant": False})
+        if not self.frozen:
+            self.encoder.prepare_training(self.settings.gradient_checkpointing)
         head = Head(self.design, self.settings.head_dropout)
         inherits = self.parent is not None and self._inherit(head, self.parent)
         network = Network(

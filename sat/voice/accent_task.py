@@ -90,7 +90,7 @@ class AccentLoss(nn.Module):
         counts = {"loss": loss.item() * count, "accuracy": right, "error": count - right}
         return {"counts": {name: (value, count) for name, value in counts.items()}}
 
-# %% ../../nbs/voice/accent_task.ipynb #5321956f
+# %% ../../nbs/voice/accent_task.ipynb #83a194df
 LAYER_CLIPS = 4000  # the most that each layer's own probe learns from
 
 
@@ -200,8 +200,7 @@ class AccentTask:
                     else CONVOLUTIONS
                 )
                 encoder.freeze(min(layer, encoder.depth))
-            if settings.gradient_checkpointing:
-                encoder.backbone.gradient_checkpointing_enable({"use_reentrant": False})
+            encoder.prepare_training(settings.gradient_checkpointing)
         checked = np.arange(len(self.clips["validation"]))
         return Lesson(
             AccentLoss(start, counts.mean() / counts, encoder, self.design.layers),
