@@ -188,7 +188,7 @@ def _run_streams(
             if slopes.shape[2]:
                 _backward(probs, stream, length, alpha, likelihood, slopes[clip, group, :frames])
 
-# %% ../../nbs/ctc/grouped.ipynb #029abde3
+# %% ../../nbs/ctc/grouped.ipynb #ffdb4ff0
 _EXACT_IN_FLOAT32 = 2.0**22  # beyond this loss, float32 no longer holds every exponent
 
 
@@ -219,10 +219,6 @@ class _FusedLosses(torch.autograd.Function):
     @staticmethod
     @once_differentiable
     def backward(ctx: Any, weights: Tensor) -> tuple[Tensor, None, None, None]:
-        if runs_triton(weights, weights.shape[1]):
-            from sat.ctc.triton_kernel import gradient
-
-            return gradient(ctx.saved_tensors[0], weights), None, None, None
         pairs = (ctx.saved_tensors[0] * weights[:, :, None, None]).transpose(1, 2).flatten(2)
         blank = -pairs.sum(dim=2, keepdim=True)  # a softmax's gradients add up to 0
         return torch.cat([blank, torch.zeros_like(blank), pairs], dim=2), None, None, None
