@@ -2,7 +2,7 @@
 
 SAT_CORPORA=... python benchmarks/repeatability.py [CONFIG ...]
 
-A config keeps its encoder and its settings. It gets one epoch on a sample of each corpus.
+A config keeps its encoder and its settings. It gets an epoch or a few on a sample of each corpus.
 """
 
 import os
@@ -45,6 +45,8 @@ def shortened(name, folder):
         config[section] |= changes
     for wanted in config["datasets"]["synthetic"]:
         wanted["clips"] = min(wanted["clips"], 6)
+    if config["training"]["fit_scorer"]:  # it needs a model that hears something
+        config["training"]["num_train_epochs"] = 25
     if name == "adapt":
         config["datasets"]["data_path"] = "$SAT_CORPORA/cmu_arctic"
     if name == "words_clsp":

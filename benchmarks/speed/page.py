@@ -36,12 +36,12 @@ def common(row):
 
 
 def plot(rows, path):
-    figure = Figure(figsize=(10, 1 + 0.24 * len(rows)), layout="constrained")
+    figure = Figure(figsize=(11, 1 + 0.24 * len(rows)), layout="constrained")
     axes, places = figure.subplots(), range(len(rows), 0, -1)
     colours = ["#f28e2b" if misses(row) else "#7fa8d6" for _, row in rows]
     axes.barh(places, [ratio(row) - 1 for _, row in rows], left=1, color=colours)
     axes.scatter([row["target"] or float("nan") for _, row in rows], places, marker="|", color="k")
-    labels = [f"{group}: {row['job']}, {row['input']}" for group, row in rows]
+    labels = [f"{group}: {row['job']}, {row['input']} ({row['peer']})" for group, row in rows]
     axes.set_yticks(places, [label.removeprefix("Processor: ") for label in labels], fontsize=8)
     axes.set(xscale="log", xlabel="Times as fast as the peer. A tick is the target.", ymargin=0.01)
     axes.set_xticks(ticks := [1, 2, 5, 10, 20, 50], map(str, ticks))
