@@ -66,7 +66,7 @@ def test_an_upload_and_a_recording_are_assessed(sat, browser, tmp_path):
             advice.wait_for(state="detached")
             page.get_by_role("button", name="Assess").click()
             page.locator(".jp-OutputArea audio").wait_for(state="attached")
-            assert "pronunciation" in page.locator(".jp-OutputArea").first.inner_text()
+            assert "pronunciation" in page.locator(".sat-assess").inner_text()
         finally:
             page.screenshot(path=tmp_path / "lab.png")
             lab.terminate()
