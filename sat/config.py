@@ -30,7 +30,7 @@ from .textfiles import read_text
 from .voice_settings import Accent, Annotate, Describe, Tts
 from .word_settings import Triplet, Words
 
-# %% ../nbs/config.ipynb #498bc845
+# %% ../nbs/config.ipynb #a392d7d6
 class Synthetic(Settings):
     """Speech to synthesise, with exact labels."""
 
@@ -171,6 +171,14 @@ class Training(Settings):
                 "trust_remote_code is refused: sat runs no code from a model or corpus."
             )
         return self
+
+    def frozen_layer(self, depth: int) -> int | None:
+        """The last frozen layer of `depth`: -1 for the convolutions alone, None if all learns."""
+        if self.frozen:
+            return depth
+        if isinstance(self.freeze_layers, int):
+            return min(self.freeze_layers, depth)
+        return -1 if self.freeze_feature_encoder else None
 
     @property
     def frozen(self) -> bool:

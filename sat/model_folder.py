@@ -52,7 +52,7 @@ def read_description(folder: Path) -> dict[str, Any] | None:
         )
     return description
 
-# %% ../nbs/model_folder.ipynb #9ed7c768
+# %% ../nbs/model_folder.ipynb #868b1a0a
 def _holds_model(folder: Path) -> bool:
     return (folder / "sat.json").is_file() or (folder / "config.json").is_file()
 
@@ -77,12 +77,13 @@ def task_of(folder: Path) -> str:
 
 def find_task_model(name: str | Path, tasks: Sequence[str]) -> Path:
     """The folder of a model, which must be for one of `tasks` if any are given."""
-    if tasks and (task := task_of(find_model(name))) not in tasks:
+    folder = find_model(name)
+    if tasks and (task := task_of(folder)) not in tasks:
         raise InputError(
             f"{name} is a model for the task {task!r}. "
             f"This needs one trained with task: {' or '.join(tasks)}."
         )
-    return find_model(name)
+    return folder
 
 
 def _local_model(name: str | Path) -> Path | None:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Inventory', 'parent_folder', 'read_inventory', 'Blueprint']
 
-# %% ../../nbs/phones/blueprint.ipynb #3862b8a6
+# %% ../../nbs/phones/blueprint.ipynb #f3d50300
 import re
 from dataclasses import dataclass
 from itertools import dropwhile
@@ -14,7 +14,7 @@ from pathlib import Path
 import torch
 
 from ..config import Config
-from ..encoder import CONVOLUTIONS, Encoder
+from ..encoder import Encoder
 from ..errors import InputError
 from ..model_folder import EncoderName, find_model, read_json
 from ..paths import expand
@@ -76,7 +76,7 @@ def _phoneme_list(path: str) -> list[str]:
         raise InputError(f"{path} is not a phoneme list. Write one symbol on each line.")
     return symbols
 
-# %% ../../nbs/phones/blueprint.ipynb #d26c7ab9
+# %% ../../nbs/phones/blueprint.ipynb #41cd14b1
 class Blueprint:
     """The design, encoder and network of one run."""
 
@@ -93,7 +93,7 @@ class Blueprint:
         normalize = ours.normalize if ours else config.preprocessor.do_normalize
         layers = sorted(set(settings.layers)) or (ours.layers if ours else [])
         self.encoder = Encoder.load(self.name, max(layers, default=None), normalize)
-        self.frozen_layer = self._frozen_layer()
+        self.frozen_layer = settings.frozen_layer(self.encoder.depth)
         self.frozen = self.frozen_layer == self.encoder.depth
         blocks = ours.blocks if ours else 3 * self.frozen
         self.design = Design(
@@ -112,13 +112,6 @@ class Blueprint:
         if self.frozen_layer is not None and config.preprocessor.cache_frames:
             below = [layer for layer in self.design.layers if layer < self.frozen_layer]
             self.cached = [*below, self.frozen_layer]
-
-    def _frozen_layer(self) -> int | None:
-        if self.settings.frozen:
-            return self.encoder.depth
-        if isinstance(self.settings.freeze_layers, int):
-            return min(self.settings.freeze_layers, self.encoder.depth)
-        return CONVOLUTIONS if self.settings.freeze_feature_encoder else None
 
     def _precision(self) -> str:
         asked, kind = self.settings.precision, self.encoder.config.model_type

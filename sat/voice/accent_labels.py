@@ -55,7 +55,7 @@ def accent_names(labels: Iterable[object], groups: Mapping[str, str]) -> dict[st
     usual |= {label_key(name): name for name in reversed(list(groups.values()))}
     return usual | {key: usual[label_key(group)] for key, group in groups.items()}
 
-# %% ../../nbs/voice/accent_labels.ipynb #57668dbc
+# %% ../../nbs/voice/accent_labels.ipynb #d20361f5
 LABEL = "accent"
 
 
@@ -65,6 +65,9 @@ class Accented(Clips):
     @cached_property
     def accents(self) -> list[str]:
         return self[LABEL]
+
+    def with_accents(self) -> "Accented":
+        return self.without([None if accent else "have no accent" for accent in self.accents])
 
 
 def label_column(rows: Dataset, name: str, source: str = "The corpus") -> list[Any]:

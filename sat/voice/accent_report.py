@@ -157,7 +157,7 @@ def _listed(entries: Sequence[Mapping[str, Any]]) -> str:
 
     return "; ".join(f"{e['name']}{change(e)} {e['rate']:.0%} ({e['others']:.0%})" for e in entries)
 
-# %% ../../nbs/voice/accent_report.ipynb #2565e4d2
+# %% ../../nbs/voice/accent_report.ipynb #21bc98ea
 def score_accents(model: AccentProbe, rows: Dataset, **options: Any) -> AccentEvaluation:
     """Score `model` on the rows that have an accent. One that it does not know counts as missed."""
     refuse_options(options)
@@ -168,7 +168,7 @@ def score_accents(model: AccentProbe, rows: Dataset, **options: Any) -> AccentEv
         for a in label_column(rows, name)
     ]
     clips = Accented(with_columns(rows, {LABEL: labels}))
-    clips = clips.without([None if accent else "have no accent" for accent in clips.accents])
+    clips = clips.with_accents()
     clips, scores = clips.each_audio(model.cached_scores)
     if not scores:
         raise InputError(f"There is no clip with an accent to score. {clips.omissions}")

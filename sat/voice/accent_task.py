@@ -25,7 +25,7 @@ from ..audio import SAMPLE_RATE, load_audio
 from ..blocks import save_weights
 from ..config import Config
 from ..corpus.select import where
-from ..encoder import CONVOLUTIONS, Encoder
+from ..encoder import Encoder
 from ..errors import InputError
 from ..gpu import send
 from ..model_folder import EncoderName, fingerprint
@@ -90,7 +90,7 @@ class AccentLoss(nn.Module):
         counts = {"loss": loss.item() * count, "accuracy": right, "error": count - right}
         return {"counts": {name: (value, count) for name, value in counts.items()}}
 
-# %% ../../nbs/voice/accent_task.ipynb #83a194df
+# %% ../../nbs/voice/accent_task.ipynb #8946680c
 LAYER_CLIPS = 4000  # the most that each layer's own probe learns from
 
 
@@ -154,7 +154,7 @@ class AccentTask:
 
     def _labelled(self, rows: Dataset) -> Accented:
         clips = Accented(where(rows, self.config.datasets.where, keep_missing=True))
-        return clips.without([None if accent else "have no accent" for accent in clips.accents])
+        return clips.with_accents()
 
     def _labels(self, split: str) -> Numbers:
         return np.searchsorted(self.accents, self.clips[split].accents)
@@ -193,13 +193,8 @@ class AccentTask:
         counts = np.bincount(labels, minlength=len(self.accents)).clip(1) ** balanced
         torch.manual_seed(settings.seed)
         if encoder := None if settings.frozen else self._encoder():
-            if isinstance(settings.freeze_layers, int) or settings.freeze_feature_encoder:
-                layer = (
-                    settings.freeze_layers
-                    if isinstance(settings.freeze_layers, int)
-                    else CONVOLUTIONS
-                )
-                encoder.freeze(min(layer, encoder.depth))
+            if (layer := settings.frozen_layer(encoder.depth)) is not None:
+                encoder.freeze(layer)
             encoder.prepare_training(settings.gradient_checkpointing)
         checked = np.arange(len(self.clips["validation"]))
         return Lesson(

@@ -67,7 +67,7 @@ SCALES = {
     ),
 }
 
-# %% ../../nbs/voice/bins.ipynb #f0628a93
+# %% ../../nbs/voice/bins.ipynb #c05c9644
 _GENDERS = dict.fromkeys(["m", "male", "man", "male_masculine", "masculine"], "male")
 _GENDERS |= dict.fromkeys(["f", "w", "female", "woman", "female_feminine", "feminine"], "female")
 
@@ -111,7 +111,7 @@ def binned_values(rows: Sequence[Row]) -> dict[str, list[float]]:
 
 def scale_of(name: str) -> Scale:
     """The scale that a set of edges belongs to."""
-    return SCALES[name.removesuffix("_male").removesuffix("_female").split("_bins")[0]]
+    return SCALES[name.split("_bins")[0]]
 
 # %% ../../nbs/voice/bins.ipynb #b84b9a39
 def load_edges(source: str | Path = "standard") -> Edges:

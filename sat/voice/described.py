@@ -85,7 +85,7 @@ def _own_accents(clips: Clips) -> list[str | None]:
         found.append(name if known else None)
     return found
 
-# %% ../../nbs/voice/described.ipynb #8d3bd005
+# %% ../../nbs/voice/described.ipynb #8e9d3f5a
 @dataclass(frozen=True, repr=False, eq=False)
 class Described(Report):
     """The `clips` with their new `columns`, the bins' `edges`, and the `values` binned."""
@@ -98,12 +98,11 @@ class Described(Report):
     @cached_property
     def corpus(self) -> DatasetDict:
         """The corpus by split. An own column that clashes is kept, with `source_` before it."""
-        rows, names = self.clips.rows, list(self.columns[0])
+        rows = self.clips.rows
+        new = {name: [row[name] for row in self.columns] for name in self.columns[0]}
         again = "description_source" in rows.column_names
-        own = [n for n in names if n in rows.column_names and not again]
-        added = {f"source_{name}": self.clips[name] for name in own}
-        added |= {name: [row[name] for row in self.columns] for name in names}
-        added = {n: cells for n, cells in added.items() if cells != added.get(n[7:])}
+        own = {name: self.clips[name] for name in new if name in rows.column_names and not again}
+        added = {f"source_{name}": cells for name, cells in own.items() if cells != new[name]} | new
         rows, splits = (
             with_columns(rows, added),
             np.array([{UNSPLIT: "train"}.get(s, s) for s in self.clips["split"]]),
