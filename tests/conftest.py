@@ -15,6 +15,12 @@ if not torch.cuda.is_available():
     os.environ["TRITON_INTERPRET"] = "1"
 
 
+@pytest.fixture(autouse=True)
+def seeded():
+    """No test's random numbers depend on the run, or on the tests before it."""
+    torch.manual_seed(0)
+
+
 @pytest.fixture(params=["numba", "triton"])
 def kernels(request, monkeypatch):
     """Where to put tensors so that they meet these kernels, and whether those are only emulated."""

@@ -5,6 +5,7 @@ import shutil
 
 import numpy as np
 import pytest
+import torch
 
 import sat
 from sat.audio import save_audio
@@ -27,12 +28,15 @@ needs_espeak = pytest.mark.skipif(not shutil.which("espeak-ng"), reason="espeak-
 
 @pytest.fixture(scope="module", params=["attributes", "phonemes"])
 def model(request, tmp_path_factory):
-    """An untrained model with a table from IPA."""
+    """An untrained model with a table from IPA. It never picks the blank, so it hears something."""
     folder, table = tmp_path_factory.mktemp("model"), sat.PhoneTable.from_ipa("p t k m a i u")
     attributes = table.attributes if request.param == "attributes" else []
     design = Design(table.phonemes, attributes, [2], 48, encoder=EncoderName("tiny:whisper"))
     design.save(folder)
-    Head(design).save(folder)
+    torch.manual_seed(0)
+    for output in (head := Head(design)).outputs.values():
+        output.bias.data[0] = -20
+    head.save(folder)
     table.save(folder / "table.csv")
     return sat.load(folder)
 
