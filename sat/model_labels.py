@@ -5,12 +5,11 @@
 # %% auto #0
 __all__ = ['MOST_DISAGREEMENT', 'agreed_text', 'text_recognizer', 'model_texts']
 
-# %% ../nbs/model_labels.ipynb #b5b78a5c
+# %% ../nbs/model_labels.ipynb #48c96171
 from collections.abc import Callable, Sequence
 from functools import cache
 
 import torch
-import transformers
 
 from .audio import SAMPLE_RATE, AudioSource, audio_fingerprint, load_audio
 from .errors import InputError
@@ -18,7 +17,8 @@ from .metrics import edit_count
 from .model_folder import EncoderName, read_json, write_json
 from .paths import cache_folder
 from .phonology.g2p import phonemize
-from .progress import quiet_transformers, track
+from .pretrained import open_part, open_weights
+from .progress import track
 from .runtime import Array, device, has_bf16
 
 # %% ../nbs/model_labels.ipynb #8c8e61b2
@@ -33,17 +33,15 @@ def agreed_text(first: str, second: str) -> str | None:
         return None
     return first if one and edit_count(one, other) <= MOST_DISAGREEMENT * len(one) else None
 
-# %% ../nbs/model_labels.ipynb #8a178686
+# %% ../nbs/model_labels.ipynb #917b0886
 @cache
 def text_recognizer(name: EncoderName) -> Callable[[Array], str]:
     """A transformers model that writes English, as a function of 16 kHz samples."""
-    quiet_transformers()
-    options = {"trust_remote_code": False, "weights_only": True}
-    kind = torch.bfloat16 if has_bf16() else torch.float32
-    processor = transformers.AutoProcessor.from_pretrained(name.folder(), trust_remote_code=False)
-    whisper = read_json(name.folder() / "config.json")["model_type"] == "whisper"
-    family = transformers.AutoModelForSpeechSeq2Seq if whisper else transformers.AutoModelForCTC
-    model = family.from_pretrained(name.folder(), dtype=kind, **options).to(device())
+    folder, kind = name.folder(), torch.bfloat16 if has_bf16() else torch.float32
+    processor = open_part("AutoProcessor", folder)
+    whisper = read_json(folder / "config.json")["model_type"] == "whisper"
+    family = "AutoModelForSpeechSeq2Seq" if whisper else "AutoModelForCTC"
+    model = open_weights(family, folder, kind).to(device())
 
     @torch.inference_mode()
     def recognize(samples: Array) -> str:

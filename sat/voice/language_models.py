@@ -19,7 +19,6 @@ from urllib import request
 
 from ..errors import InputError
 from ..model_folder import find_model
-from ..progress import quiet_transformers
 from ..runtime import device, has_bf16
 
 # %% ../../nbs/voice/language_models.ipynb #7cef7b7c
@@ -32,25 +31,20 @@ TEMPERATURE, MOST_TOKENS = 0.4, 64
 def _chat(opening: Chat, question: Question) -> Chat:
     return [*opening, {"role": "user", "content": " | ".join(question)}]
 
-# %% ../../nbs/voice/language_models.ipynb #eeb25b92
+# %% ../../nbs/voice/language_models.ipynb #d69fddad
 class LocalModel:
     """A chat model, or an encoder-decoder such as Flan-T5."""
 
     def __init__(self, name: str) -> None:
         import torch
-        import transformers
 
-        quiet_transformers()
-        folder, safe = find_model(name), {"trust_remote_code": False}
-        try:
-            self.both = transformers.AutoConfig.from_pretrained(folder, **safe).is_encoder_decoder
-            family = "AutoModelForSeq2SeqLM" if self.both else "AutoModelForCausalLM"
-            dtype = torch.bfloat16 if has_bf16() else torch.float32
-            load = getattr(transformers, family).from_pretrained
-            self.model = load(folder, dtype=dtype, weights_only=True, **safe).to(device())
-            self.tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **safe)
-        except (OSError, ValueError) as error:
-            raise InputError(f"{name} cannot be opened as a language model: {error}") from error
+        from sat.pretrained import open_part, open_weights
+
+        folder, dtype = find_model(name), torch.bfloat16 if has_bf16() else torch.float32
+        self.both = open_part("AutoConfig", folder).is_encoder_decoder
+        family = "AutoModelForSeq2SeqLM" if self.both else "AutoModelForCausalLM"
+        self.model = open_weights(family, folder, dtype).to(device())
+        self.tokenizer = open_part("AutoTokenizer", folder)
         self.read: tuple[list[int], Any] = [], None
 
     def _tokens(self, chat: Chat) -> list[int]:

@@ -6,7 +6,7 @@
 __all__ = ['Unit', 'UNIT_SIZES', 'PAUSE', 'MOST_WORDS', 'MOST_CHARACTERS', 'MOST_TOKENS', 'units_of', 'sentences',
            'DescriptionReader']
 
-# %% ../../nbs/voice/script.ipynb #87053947
+# %% ../../nbs/voice/script.ipynb #387ccccc
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -18,7 +18,7 @@ from ..errors import InputError
 from ..model_folder import EncoderName
 from ..phonology.g2p import Word, pronounce
 from ..phonology.symbols import ARPABET, unstressed
-from ..pretrained import load_pretrained
+from ..pretrained import load_pretrained, open_part
 from ..runtime import Precision, device
 
 # %% ../../nbs/voice/script.ipynb #83df7111
@@ -59,7 +59,7 @@ def sentences(text: str) -> Iterator[list[Unit]]:
         if count:
             yield units
 
-# %% ../../nbs/voice/script.ipynb #704b8363
+# %% ../../nbs/voice/script.ipynb #60a0fbc9
 MOST_TOKENS = 300
 _TINY = {"t5": {"d_model": 32, "d_ff": 32, "d_kv": 8, "num_layers": 1, "vocab_size": 384}}
 
@@ -74,9 +74,7 @@ class DescriptionReader:
         self.model = load_pretrained(name, _TINY, "AutoModelForTextEncoding").to(device())
         self.width: int = self.model.config.d_model
         self.tokenizer = (
-            transformers.ByT5Tokenizer()
-            if name.tiny
-            else transformers.AutoTokenizer.from_pretrained(name.folder(), trust_remote_code=False)
+            transformers.ByT5Tokenizer() if name.tiny else open_part("AutoTokenizer", name.folder())
         )
 
     @torch.no_grad()
