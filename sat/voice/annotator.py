@@ -61,7 +61,7 @@ def speaking_frames(speech: NDArray[np.bool_]) -> NDArray[np.bool_]:
         filled[marked[gap] : marked[gap + 1]] = True
     return filled
 
-# %% ../../nbs/voice/annotator.ipynb #dfbf6c8a
+# %% ../../nbs/voice/annotator.ipynb #28cf2725
 @dataclass(frozen=True)
 class Annotation(Record):
     """In dB, Hz, phonemes a second and seconds. None where there is no speech, or no voice."""
@@ -71,6 +71,7 @@ class Annotation(Record):
     c50: float | None = None
     utterance_pitch_mean: float | None = None
     utterance_pitch_std: float | None = None
+    utterance_pitch_median: float | None = None
     speaking_rate: float | None = None
     speech_duration: float = 0.0
     accent: str | None = None  # if a probe was given
@@ -149,10 +150,14 @@ class Annotator:
         elif not count:
             count = len(self._english.transcribe(audio, sampling_rate).phonemes)
         snr, c50 = np.average(measures, axis=0, weights=frames).tolist()
-        mean, std = (round(float(f(hertz)), 2) if len(hertz) else None for f in (np.mean, np.std))
+        mean, std, median = (
+            round(float(f(hertz)), 2) if len(hertz) else None for f in (np.mean, np.std, np.median)
+        )
         rate = round(count / seconds, 2) if count else None
         accent = probe.classify(audio, sampling_rate).accent if probe else None
-        return Annotation(file, round(snr, 2), round(c50, 2), mean, std, rate, seconds, accent)
+        return Annotation(
+            file, round(snr, 2), round(c50, 2), mean, std, median, rate, seconds, accent
+        )
 
 
 _NOT_PHONEMES = {"h#", "pau", "epi", "sil", "sp", "spn", "|", *(f"{stop}cl" for stop in "bdgptk")}

@@ -67,7 +67,7 @@ SCALES = {
     ),
 }
 
-# %% ../../nbs/voice/bins.ipynb #c05c9644
+# %% ../../nbs/voice/bins.ipynb #da66688c
 _GENDERS = dict.fromkeys(["m", "male", "man", "male_masculine", "masculine"], "male")
 _GENDERS |= dict.fromkeys(["f", "w", "female", "woman", "female_feminine", "feminine"], "female")
 
@@ -83,16 +83,16 @@ def _known(value: Any) -> bool:
 
 
 def speaker_pitches(rows: Sequence[Row]) -> list[tuple[Any, str | None, float | None]]:
-    """For each row: its speaker, their first known gender, and their mean pitch."""
+    """For each row: its speaker, their first known gender, and their usual pitch."""
     who = [row.get("speaker") or number for number, row in enumerate(rows)]
     genders: dict[Any, str | None] = {}
     pitches: dict[Any, list[float]] = {}
     for speaker, row in zip(who, rows, strict=True):
         genders[speaker] = genders.get(speaker) or gender_of(row)
-        if _known(pitch := row.get("utterance_pitch_mean")):
+        if _known(pitch := row.get("utterance_pitch_median")):
             pitches.setdefault(speaker, []).append(pitch)  # type: ignore[arg-type]
-    means = {speaker: float(np.mean(own)) for speaker, own in pitches.items()}
-    return [(speaker, genders[speaker], means.get(speaker)) for speaker in who]
+    usual = {speaker: float(np.median(own)) for speaker, own in pitches.items()}
+    return [(speaker, genders[speaker], usual.get(speaker)) for speaker in who]
 
 
 def binned_values(rows: Sequence[Row]) -> dict[str, list[float]]:

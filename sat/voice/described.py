@@ -5,13 +5,13 @@
 # %% auto #0
 __all__ = ['ACCENT_CLIPS', 'Described', 'describe_clips', 'describe']
 
-# %% ../../nbs/voice/described.ipynb #45480b1c
+# %% ../../nbs/voice/described.ipynb #b2298087
 import re
 import shutil
 import tempfile
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import filterfalse
 from pathlib import Path
@@ -36,14 +36,20 @@ from ..processes import once
 from ..settings import checked
 from ..textfiles import write_csv
 from .accent_labels import label_key, read_label_map
-from .annotator import Annotator
+from .annotator import Annotation, Annotator
 from .bins import SCALES, Edges, binned_values, fit_edges, label_rows, load_edges, scale_of
 from .writer import Writer
 from ..voice_settings import Describe
 
-# %% ../../nbs/voice/described.ipynb #15cff29a
+# %% ../../nbs/voice/described.ipynb #5ce70dbd
+_MEASURES = [field.name for field in fields(Annotation) if field.name not in ("file", "accent")]
+
+
 def _annotated(clips: Clips, folder: Path, language: str) -> tuple[Clips, list[dict[str, Any]]]:
-    annotator, name = Annotator(folder), fingerprint(folder_fingerprint(folder), clips.files)
+    annotator, name = (
+        Annotator(folder),
+        fingerprint(folder_fingerprint(folder), clips.files, _MEASURES),
+    )
     journal = Journal(cache_folder("annotations") / f"{name}.jsonl")
 
     def annotate(number: int) -> dict[str, Any]:
@@ -51,9 +57,7 @@ def _annotated(clips: Clips, folder: Path, language: str) -> tuple[Clips, list[d
         said = row.get("text"), row.get("phonemes")
         if (key := fingerprint(audio_fingerprint(row["audio"]), said, language)) not in journal:
             journal.add({key: annotator.annotate(row["audio"], *said, language=language).to_dict()})
-        return {
-            name: value for name, value in journal[key].items() if name not in ("file", "accent")
-        }
+        return {name: journal[key][name] for name in _MEASURES}
 
     return clips.each(annotate, "Annotating")
 

@@ -40,6 +40,20 @@ def test_annotate_measures_noise_and_finds_no_speech_in_silence(sat, spoken, tmp
     assert [silent[name] for name in FIELDS] == [None] * 5
 
 
+def test_a_whistle_does_not_make_a_man_high_pitched(spoken, tmp_path):
+    man = load_audio(spoken / "9.wav")
+    whistled, places = man.copy(), np.arange(len(man))
+    gaps = places % 4800 < 960
+    whistled[gaps] += 4 * man.std() * np.sin(2 * np.pi * 550 * places[gaps] / 16000)
+    (folder := tmp_path / "whistle").mkdir()
+    for name, samples in {"a.wav": man, "b.wav": whistled}.items():
+        save_audio(folder / name, samples / np.abs(samples).max())
+    (folder / "metadata.csv").write_text("file_name,text,gender\na.wav,a,m\nb.wav,a,m\n")
+    plain, other = describe(folder, llm="none").columns
+    assert other["utterance_pitch_mean"] > 170 > 110 > plain["utterance_pitch_mean"]
+    assert "high" not in other["pitch"]
+
+
 def test_rooms_volume_and_length(spoken):
     annotator, rng, clean = (
         load("acoustics"),
