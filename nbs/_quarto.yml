@@ -73,7 +73,7 @@ website:
           - comparison.ipynb
           - config.ipynb
           - diagnosis.ipynb
-          - dropout.ipynb
+          - quick_layers.ipynb
           - encoder.ipynb
           - errors.ipynb
           - experiment.ipynb

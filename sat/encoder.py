@@ -21,7 +21,7 @@ from .errors import InputError
 from .model_folder import EncoderName
 from .pretrained import load_pretrained
 
-# %% ../nbs/encoder.ipynb #8972577e
+# %% ../nbs/encoder.ipynb #6a0bb7fb
 class Encoder(nn.Module):
     """A transformers speech encoder, cut off above layer `depth`."""
 
@@ -100,7 +100,7 @@ class Encoder(nn.Module):
 
     def prepare_training(self, checkpointing: bool) -> None:
         """Get ready to be fine-tuned; with `checkpointing`, in less memory and more time."""
-        from sat.dropout import quicken
+        from sat.quick_layers import quicken
 
         quicken(self.backbone)
         if checkpointing:
