@@ -133,7 +133,7 @@ def in_worker() -> bool:
     """Whether this thread is one of several that `map_clips` keeps busy."""
     return getattr(_worker, "on", False)
 
-# %% ../nbs/runtime.ipynb #dbca48e7
+# %% ../nbs/runtime.ipynb #cddb29ab
 class Runner:
     """Call a torch module that maps one array to a tuple of arrays, each with time first."""
 
@@ -180,7 +180,12 @@ class Runner:
         options.enable_mem_pattern = False  # every clip has another length
         options.log_severity_level = 3
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        return onnxruntime.InferenceSession(self._export(), options, ["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(
+            self._export(),
+            options,
+            ["CPUExecutionProvider"],
+            disabled_optimizers=["SkipLayerNormFusion"],  # six times as slow as its two parts
+        )
 
     def _export(self) -> Path:
         narrow = platform.machine().lower() in ("x86_64", "amd64") and not _CPU.get("AVX512VNNI")

@@ -51,6 +51,20 @@ def test_whisper_fine_tunes_and_reopens(train, say):
     assert len(sat.load(run.folder).listen(say("see me"), 16000)) == round(len(say("see me")) / 320)
 
 
+@pytest.mark.parametrize("kind", ["wav2vec2", "hubert"])
+def test_int8_frames_are_near_float32s_at_any_length(kind):
+    from sat.model_folder import EncoderName
+    from sat.runtime import layer_runner
+
+    name, rng = EncoderName(f"tiny:{kind}"), np.random.default_rng(0)
+    quick, plain = (layer_runner(name, [0, 2], 2, True, bits) for bits in ("int8", "float32"))
+    for length in [400, 32_399, 32_400, *rng.integers(400, 100_000, 8)]:
+        samples = rng.standard_normal(length, np.float32)
+        (ours,), (wanted,) = quick(samples), plain(samples)
+        assert ours.shape == wanted.shape
+        assert np.linalg.norm(ours - wanted, axis=1).max() < 0.15 * np.linalg.norm(wanted[0])
+
+
 @pytest.mark.parametrize("precision", ["float32", "int8"])
 def test_a_clip_is_heard_the_same_alone_and_among_others(train, say, precision):
     from sat.runtime import map_clips
