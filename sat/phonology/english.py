@@ -22,7 +22,7 @@ from sat.phonology.lexicon import (
 )
 from .numbers import CURRENCIES, MONTHS, UNITS, read_number
 
-# %% ../../nbs/phonology/english.ipynb #afd0fbbd
+# %% ../../nbs/phonology/english.ipynb #3181af3a
 _PART = r"(?:[^\W_]|[\u0300-\u036f\u00ad])+"
 _MONEY = f"[{''.join(CURRENCIES)}]"
 _UNIT = "|".join(sorted(UNITS, key=len, reverse=True))
@@ -57,9 +57,17 @@ def _is_silent(token: str, before: str, after: str) -> bool:
     return token in "|~ʼ" or unicodedata.category(token).startswith(("P", "M", "Sk", "Cf", "Cc"))
 
 
+_EVENT = re.compile(
+    r"""[<\[{] \ ? (?: (?:spoken|vocalized)?[\ _-]? noise | cough(?:s|ing)? | laugh(?:s|ing|ter)?
+    | sighs? | breath(?:ing)? | sneezes? | sil(?:ence)? | pause | music
+    | unk | inaudible | unintelligible ) \ ? [>\]}]""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
 def _tokens(text: str) -> Iterator[tuple[str, str, str]]:
     """Each token, with a little of the text before and after it."""
-    position = 0
+    text, position = _EVENT.sub(" ", text), 0
     while match := _TOKEN.search(text, position):
         start, position = match.span()
         if match[0][0] in CURRENCIES and (multiple := _MULTIPLE.match(text, position)):
