@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['COPIES', 'Piece', 'row_copies', 'config_corpus', 'Splits', 'load_splits']
 
-# %% ../nbs/splits.ipynb #0031d01f
+# %% ../nbs/splits.ipynb #51ecba7c
 import tempfile
 import textwrap
 from collections.abc import Sequence
@@ -24,12 +24,12 @@ from .errors import InputError, suggest
 from .model_folder import fingerprint
 from .paths import cache_folder
 from .phonology.phones_of_text import narrow_arabic, phones_of_text
-from .processes import once
+from .processes import make_missing
 from .progress import note
 from .runtime import map_clips
 from .textfiles import read_records, write_csv
 
-# %% ../nbs/splits.ipynb #00c87721
+# %% ../nbs/splits.ipynb #d3e82c43
 COPIES = "_augment_copies"  # a column
 _GENDERS = {"ljspeech": "f", "cori": "f", "john": "m"}
 _VERSION = 1  # raise it when synthesis changes, so that cached corpora are made again
@@ -52,7 +52,7 @@ def _synthetic_rows(wanted: Synthetic, texts: Sequence[str], seed: int) -> list[
         note(f"Synthesising {wanted.clips} sentences for {wanted.split} ({voices})")
         synthesize_corpus(folder, texts=texts, seed=list(name.encode()), mapper=map_clips, **spoken)
 
-    once(lambda: None if folder.exists() else synthesize())
+    make_missing(folder, synthesize)
     rows = read_records(folder / "metadata.csv")
     copies = {} if wanted.copies is None else {COPIES: str(wanted.copies)}
     rows = [row | {"gender": _GENDERS.get(row["speaker"], "")} for row in rows]

@@ -58,7 +58,7 @@ def traits_of(table: PhoneTable, symbol: str) -> Traits:
     vowel = row.get("vowel", row.get("syllabic", row.get("consonant") == 0))
     return frozenset(name for name, value in (row | {"vowel": vowel}).items() if value)
 
-# %% ../../nbs/phones/profile.ipynb #c0a88ceb
+# %% ../../nbs/phones/profile.ipynb #59c1eebc
 @dataclass
 class Profile:
     """One speaker's counts. `add` counts a recording in."""
@@ -73,6 +73,7 @@ class Profile:
     missed: Counter[str] = field(default_factory=Counter)  # attributes expected and not heard
     due: Counter[str] = field(default_factory=Counter)  # attributes expected in sounds made
     ipa: dict[str, str] = field(default_factory=dict)
+    attempted: Counter[str] = field(default_factory=Counter)  # phonemes
 
     def add(self, assessment: Assessment, date: datetime.date | None = None) -> None:
         """Count one recording, made on `date`."""
@@ -83,6 +84,7 @@ class Profile:
         self.ipa |= assessment.ipa
         table = assessment.table
         for expected, heard, names in _attempts(assessment):
+            self.attempted[expected] += 1
             if heard != expected:
                 self.substitutions[expected, heard] += 1
             for name in names:

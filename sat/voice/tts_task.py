@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['CODEC_CLIPS', 'casual', 'TtsTask']
 
-# %% ../../nbs/voice/tts_task.ipynb #97c09e7c
+# %% ../../nbs/voice/tts_task.ipynb #b42d657b
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cached_property
@@ -27,7 +27,7 @@ from ..feature_cache import FeatureCache
 from ..model_folder import EncoderName, fingerprint, write_description, write_json
 from ..pages import Section
 from ..paths import cache_folder, whole_file
-from ..processes import once, rank
+from ..processes import make_missing, once, rank
 from ..progress import note, track
 from ..runtime import has_bf16, map_clips
 from ..splits import load_splits
@@ -59,7 +59,7 @@ def casual(labels: Labels, rng: Generator) -> str:
     chances |= {"gender": 0.05, "accent": 0.5}
     return template({n: v for n, v in labels.items() if rng.random() >= chances[n]}, rng)
 
-# %% ../../nbs/voice/tts_task.ipynb #051764eb
+# %% ../../nbs/voice/tts_task.ipynb #03bc2eae
 CODEC_CLIPS, _READ_AT_ONCE = 300, 64
 
 
@@ -101,7 +101,7 @@ class TtsTask:
             with whole_file(path) as draft:
                 WorldCodec.fit(list(clips), seed).save(draft)
 
-        once(lambda: None if path.exists() else fit())
+        make_missing(path, fit)
         return WorldCodec.load(path)
 
     @cached_property
