@@ -14,9 +14,10 @@ from numpy.typing import NDArray
 
 from ..metrics import edit_count, edit_pairs
 
-# %% ../../nbs/phones/coverage.ipynb #9958c53e
+# %% ../../nbs/phones/coverage.ipynb #3a3a128e
 _ANCHOR = 4  # phonemes in a row that must match to tie the text to the recording
 _SHORTEST_SKIP = 4  # phonemes; fewer are left to be judged one by one
+_SURE_SKIP = 8  # phonemes; a shorter one needs two more for each error around it
 _EXPLAINED = 0.75  # edits that leaving a part out must save, for each phoneme in it
 _TRIED = 64  # places where a skip may start that are tried in one stretch
 
@@ -56,5 +57,6 @@ def skipped_words(words: Sequence[Sequence[str]], heard: Sequence[str]) -> NDArr
         if options:
             edits, size, first, stop = min(options, key=lambda o: (o[0], o[1], -o[2]))
             saved = edit_count(expected[ours], said) - edits
-            skipped[first:stop] |= size >= _SHORTEST_SKIP and saved >= _EXPLAINED * size
+            shortest = min(_SHORTEST_SKIP + 2 * edits, _SURE_SKIP)
+            skipped[first:stop] |= size >= shortest and saved >= _EXPLAINED * size
     return skipped
