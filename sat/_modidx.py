@@ -1860,6 +1860,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                  'sat/voice/annotator.py'),
                                      'sat.voice.annotator._count': ('voice/annotator.html#_count', 'sat/voice/annotator.py'),
                                      'sat.voice.annotator._network': ('voice/annotator.html#_network', 'sat/voice/annotator.py'),
+                                     'sat.voice.annotator._pitch_statistics': ( 'voice/annotator.html#_pitch_statistics',
+                                                                                'sat/voice/annotator.py'),
                                      'sat.voice.annotator.speaking_frames': ( 'voice/annotator.html#speaking_frames',
                                                                               'sat/voice/annotator.py'),
                                      'sat.voice.annotator.views': ('voice/annotator.html#views', 'sat/voice/annotator.py'),

@@ -18,7 +18,7 @@ from .errors import InputError
 from .model_folder import EncoderName, read_json
 from .progress import quiet_transformers
 
-# %% ../nbs/pretrained.ipynb #a1293ede
+# %% ../nbs/pretrained.ipynb #fa5ceb42
 def load_pretrained(
     name: EncoderName, tiny: Mapping[str, Mapping[str, Any]], family: str = "AutoModel"
 ) -> Any:
@@ -42,7 +42,8 @@ def open_part(family: str, folder: Path, **options: Any) -> Any:
     try:
         return read(folder, trust_remote_code=False, **options)
     except Exception as error:  # each format has errors of its own
-        raise InputError(f"The model in {folder} cannot be read: {error}") from error
+        reason = str(error).strip().partition("\n")[0]
+        raise InputError(f"The model in {folder} cannot be read: {reason}") from error
 
 
 def open_weights(family: str, folder: Path, dtype: torch.dtype = torch.float32) -> Any:

@@ -26,6 +26,7 @@ from sat.textfiles import read_records
         ("Dr. Lee on Elm St.", "doctor lee on elm street"),
         ("a 10-year-old re\u0301sume\u0301", "a ten year old resume"),
         ("the <cough> cat[NOISE]sat {sil} <SPOKEN_NOISE> [on] noise", "the cat sat on noise"),
+        ("MET ZORL <unk> [lipsmack] </noise>", "met zorl"),
         ("<script> =1+1", "script equals one plus one"),
         ("ann@example.com", "ann at example dot com"),
         ("the XQZ", "the x q z"),

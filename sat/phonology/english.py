@@ -22,7 +22,7 @@ from sat.phonology.lexicon import (
 )
 from .numbers import CURRENCIES, MONTHS, UNITS, read_number
 
-# %% ../../nbs/phonology/english.ipynb #3181af3a
+# %% ../../nbs/phonology/english.ipynb #0ddd964e
 _PART = r"(?:[^\W_]|[\u0300-\u036f\u00ad])+"
 _MONEY = f"[{''.join(CURRENCIES)}]"
 _UNIT = "|".join(sorted(UNITS, key=len, reverse=True))
@@ -58,16 +58,16 @@ def _is_silent(token: str, before: str, after: str) -> bool:
 
 
 _EVENT = re.compile(
-    r"""[<\[{] \ ? (?: (?:spoken|vocalized)?[\ _-]? noise | cough(?:s|ing)? | laugh(?:s|ing|ter)?
+    r"""[<\[{] [\ /]? (?: (?:spoken|vocalized)?[\ _-]? noise | cough(?:s|ing)? | laugh(?:s|ing|ter)?
     | sighs? | breath(?:ing)? | sneezes? | sil(?:ence)? | pause | music
-    | unk | inaudible | unintelligible ) \ ? [>\]}]""",
+    | (?:lip[\ _-]?)?smack | unk | inaudible | unintelligible ) [\ /]? [>\]}]""",
     re.VERBOSE | re.IGNORECASE,
 )
 
 
 def _tokens(text: str) -> Iterator[tuple[str, str, str]]:
     """Each token, with a little of the text before and after it."""
-    text, position = _EVENT.sub(" ", text), 0
+    position = 0
     while match := _TOKEN.search(text, position):
         start, position = match.span()
         if match[0][0] in CURRENCIES and (multiple := _MULTIPLE.match(text, position)):
@@ -149,7 +149,7 @@ def _is_letter_a(before: str, after: str) -> bool:
 def _as_letters(word: str) -> str:
     return " ".join(f"{letter}." for letter in word if letter.isalpha())
 
-# %% ../../nbs/phonology/english.ipynb #e19f7052
+# %% ../../nbs/phonology/english.ipynb #869a1a2f
 _MAX_PRONUNCIATIONS = 12
 _PLAIN_LETTERS = str.maketrans(
     {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "th", "þ": "th", "ı": "i"}
@@ -187,6 +187,7 @@ class EnglishReader:
 
     def read(self, text: str) -> Iterator[tuple[str, list[Pronunciation]]]:
         """Each spoken token as it is written, with its pronunciations, the usual one first."""
+        text = _EVENT.sub(" ", text)
         shouted = text.isupper() and len(text.split()) > 1  # then capitals mark no acronym
         for token, before, after in _tokens(text):
             if not self._is_elision(token, before):

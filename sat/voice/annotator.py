@@ -61,7 +61,7 @@ def speaking_frames(speech: NDArray[np.bool_]) -> NDArray[np.bool_]:
         filled[marked[gap] : marked[gap + 1]] = True
     return filled
 
-# %% ../../nbs/voice/annotator.ipynb #28cf2725
+# %% ../../nbs/voice/annotator.ipynb #eea8888b
 @dataclass(frozen=True)
 class Annotation(Record):
     """In dB, Hz, phonemes a second and seconds. None where there is no speech, or no voice."""
@@ -79,11 +79,18 @@ class Annotation(Record):
     def __str__(self) -> str:
         if self.snr is None:
             return "No speech"
-        pitch = f"{self.utterance_pitch_mean or 0:.0f} ± {self.utterance_pitch_std or 0:.0f} Hz"
+        pitch = f"{self.utterance_pitch_median or 0:.0f} ± {self.utterance_pitch_std or 0:.0f} Hz"
         parts = [f"SNR {self.snr:.0f} dB", f"C50 {self.c50:.0f} dB"]
         parts.append(f"pitch {pitch}" if self.utterance_pitch_mean else "no pitch")
         rate = [f"{self.speaking_rate:.1f} phonemes a second"] if self.speaking_rate else []
         return ", ".join(parts + rate + ([f"{self.accent} accent"] if self.accent else []))
+
+
+def _pitch_statistics(hertz: Array) -> list[float]:
+    """Mean, spread and median. The spread leaves out slips, an octave or more from the median."""
+    median = np.quantile(hertz, 0.5, method="lower")
+    near = hertz[(hertz > median / 2) & (hertz < 2 * median)]
+    return [round(float(value), 2) for value in (hertz.mean(), near.std(), median)]
 
 
 def _network(folder: Path) -> Any:
@@ -150,9 +157,7 @@ class Annotator:
         elif not count:
             count = len(self._english.transcribe(audio, sampling_rate).phonemes)
         snr, c50 = np.average(measures, axis=0, weights=frames).tolist()
-        mean, std, median = (
-            round(float(f(hertz)), 2) if len(hertz) else None for f in (np.mean, np.std, np.median)
-        )
+        mean, std, median = _pitch_statistics(hertz) if len(hertz) else (None, None, None)
         rate = round(count / seconds, 2) if count else None
         accent = probe.classify(audio, sampling_rate).accent if probe else None
         return Annotation(

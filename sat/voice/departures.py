@@ -16,7 +16,7 @@ from ..phones.profile import Profile
 from ..phones.recognizer import Recognizer
 from .accent_labels import Accented
 
-# %% ../../nbs/voice/departures.ipynb #5160dc14
+# %% ../../nbs/voice/departures.ipynb #696dec23
 MOST = 5
 
 
@@ -30,7 +30,7 @@ def _counts(profile: Profile, kind: str) -> tuple[Counter[str], Counter[str]]:
 def ranked(own: Profile, others: list[Profile], kind: str) -> list[dict[str, Any]]:
     """The highest rates of misses. A few misses of something rare do not lead."""
     (missed, due), rest = _counts(own, kind), [_counts(other, kind) for other in others]
-    names, found = [name for name, count in missed.items() if count > 1], []
+    names, found = [name for name, count in missed.items() if due[name] >= count > 1], []
     for name in sorted(names, key=lambda name: -missed[name] / (due[name] + 10))[:MOST]:
         usual = sum(m[name] for m, _ in rest) / max(1, sum(d[name] for _, d in rest))
         entry = {"name": name, "rate": missed[name] / due[name], "of": due[name], "others": usual}

@@ -41,7 +41,7 @@ def test_resuming_after_kill_9_gives_the_same_model(train, tmp_path):
     (tmp_path / "run.yaml").write_text(whole.config.to_yaml())
     command = [sys.executable, "-m", "sat", "train", "run.yaml", "output.working_dir=cut"]
     with subprocess.Popen(command) as process:
-        while process.poll() is None and not list(tmp_path.glob("cut/fine_tune/checkpoint-1?")):
+        while process.poll() is None and not list(tmp_path.glob("cut/fine_tune/checkpoint-??")):
             time.sleep(0.002)
         process.kill()
     assert not (tmp_path / "cut/fine_tune/best").exists()

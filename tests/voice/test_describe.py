@@ -51,7 +51,7 @@ def test_a_whistle_does_not_make_a_man_high_pitched(spoken, tmp_path):
     (folder / "metadata.csv").write_text("file_name,text,gender\na.wav,a,m\nb.wav,a,m\n")
     plain, other = describe(folder, llm="none").columns
     assert other["utterance_pitch_mean"] > 170 > 110 > plain["utterance_pitch_mean"]
-    assert "high" not in other["pitch"]
+    assert "high" not in other["pitch"] and "monotone" in other["speech_monotony"]
 
 
 def test_rooms_volume_and_length(spoken):
@@ -153,7 +153,8 @@ def test_gaps_in_a_corpus_and_other_peoples_files(sat, spoken, tmp_path, noteboo
     )
 
 
-def test_the_default_language_model_writes_its_own_sentences(spoken):
+def test_the_default_language_model_writes_its_own_sentences(spoken, tmp_path, monkeypatch):
+    monkeypatch.setenv("SAT_CACHE", str(tmp_path))
     found = describe(spoken)
     assert found.statistics["llm_share"] >= 0.7
     assert all(agrees(row["text_description"], row) for row in found.columns)
