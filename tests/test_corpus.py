@@ -220,6 +220,33 @@ def test_a_long_corrected_recording_is_cut_at_its_pauses(suffix, place, tmp_path
     assert [r.audio for r in recordings([source])] == [str(audio)]
 
 
+@pytest.mark.parametrize("suffix", [".TextGrid", ".eaf"])
+def test_corrected_segments_label_their_parts_of_the_recording(suffix, tmp_path):
+    make(tmp_path, {"audio/a.b.wav": 70, "audio/a.b.txt": "all", "audio/c@1.000-2.000.wav": 1})
+    (tmp_path / "out").mkdir()
+    short = {"phonemes": [Interval(0.1, 0.4, "ay")]}
+    for name in ["a.b@69.000-end", "a.b@2.500-3.000", "c@1.000-2.000"]:
+        write_tiers(tmp_path / f"out/{name}{suffix}", short, 0.5)
+    write_tiers(tmp_path / f"out/a.b@20.000-60.000{suffix}", spoken(40), 40)
+    source = f"{tmp_path}/out @ {tmp_path}/audio"
+    found = [(r.audio, r.phonemes, r.text) for r in recordings([source])]
+    path = str(tmp_path / "audio/a.b.wav")
+    assert found[0] == ({"path": path, "start": 2.5, "end": 3}, "ay", None)
+    assert found[2] == ({"path": path, "start": 69, "end": None}, "ay", None)
+    assert found[3] == (str(tmp_path / "audio/c@1.000-2.000.wav"), "ay", None)
+    rows = [(text.split(), part) for text, part in rows_of(source, "text", "audio") if text]
+    words = {word.text: word for word in spoken(40)["words"]}
+    assert len(rows) > 3 and [word for text, _ in rows for word in text] == list(words)
+    for text, part in rows:
+        assert part["start"] <= 20 + words[text[0]].start < 20 + words[text[-1]].end <= part["end"]
+
+
+def test_a_choice_of_rows_says_that_it_passes_over_plain_files(tmp_path, capsys):
+    make(tmp_path, {"a.wav": 1})
+    assert len(recordings([tmp_path / "a.wav"], "test")) == 1
+    assert "give their folder" in capsys.readouterr().err
+
+
 def test_annotations_find_the_right_one_of_two_namesakes(tmp_path, capsys):
     make(tmp_path, {"audio/ann/a.wav": 1, "audio/bob/a.wav": 2})
     (tmp_path / "out/bob").mkdir(parents=True)

@@ -14,7 +14,7 @@ from pathlib import Path
 from urllib.parse import unquote, urlparse
 
 from ..audio import audio_duration
-from .rows import Row, audio_row
+from .rows import WHOLE, Row, Span, audio_row
 from ..errors import InputError
 from ..progress import note
 from ..tiers import Interval, read_tiers
@@ -83,19 +83,22 @@ def cut_at_pauses(
     return segments
 
 # %% ../../nbs/corpus/annotations.ipynb #cc46d204
-def annotated_rows(audio: Path, annotation: Path, cut: bool) -> list[Row]:
-    """One row for an annotated recording or, with `cut`, one for each segment of a long one."""
+def annotated_rows(audio: Path, annotation: Path, cut: bool, span: Span = WHOLE) -> list[Row]:
+    """One row for an annotated recording or, with `cut`, one for each segment of a long one.
+
+    An annotation of a `span` counts its times from the start of that span.
+    """
     labels = read_label_tiers(annotation)
-    whole = audio_row(audio) | {c: " ".join(i.text for i in tier) for c, tier in labels.items()}
+    whole = audio_row(audio, *span) | {c: " ".join(i.text for i in t) for c, t in labels.items()}
     try:
-        duration = audio_duration(audio) if cut else 0.0
+        duration = audio_duration(whole["audio"]) if cut else 0.0
     except InputError:
         return [whole]  # which is then reported like any other unreadable recording
     intervals = [interval for tier in labels.values() for interval in tier]
     if cut and (last := max((i.end for i in intervals), default=0)) > duration + 0.1:
         raise InputError(
-            f"{annotation} has labels up to {last:.2f} s, but {audio} ends at {duration:.2f} s. "
-            "Check that they belong together."
+            f"{annotation} has labels up to {last:.2f} s, but {whole['file']} ends at "
+            f"{duration:.2f} s. Check that they belong together."
         )
     if duration <= LONGEST_SEGMENT or not intervals:
         return [whole]
@@ -104,8 +107,8 @@ def annotated_rows(audio: Path, annotation: Path, cut: bool) -> list[Row]:
     spans = cut_at_pauses(
         words + labels["phonemes"] if labels.get("phonemes") else intervals, duration
     )
-    starts = [start for start, _ in spans]
-    rows = [audio_row(audio, *span) | dict.fromkeys(labels, "") for span in spans]
+    starts, shift = [start for start, _ in spans], span[0] or 0
+    rows = [audio_row(audio, a + shift, b + shift) | dict.fromkeys(labels, "") for a, b in spans]
     for column, tier in labels.items():
         for start, end, text in tier:
             row = rows[max(bisect_right(starts, (start + end) / 2) - 1, 0)]

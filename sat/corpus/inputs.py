@@ -17,6 +17,7 @@ from .manifest import MANIFEST_SUFFIXES
 from .rows import Row, is_audio
 from .sources import Part, measure_durations, read_source
 from ..errors import InputError
+from ..progress import note
 
 # %% ../../nbs/corpus/inputs.ipynb #80a00658
 _MEANT_AND_SAID = (  # the columns of synthetic corpora, of IqraEval and of L2-ARCTIC
@@ -84,8 +85,10 @@ def recordings(
 ) -> list[Recording]:
     """The recordings in `inputs`. `split` and `where` choose among those of folders and corpora."""
     conditions = [Condition.parse(text) for text in where or ()]
-    found = []
-    for name in [os.fspath(given) for given in inputs]:
+    names, found = [os.fspath(given) for given in inputs], []
+    if (split or conditions) and (plain := sum(map(_is_plain_file, names))):
+        note(f"Files named one by one ({plain}) are all used. To choose rows, give their folder.")
+    for name in names:
         if _is_plain_file(name):
             found.append(Recording(name, name))
             continue

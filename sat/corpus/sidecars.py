@@ -8,10 +8,20 @@ __all__ = ['read_sidecars']
 # %% ../../nbs/corpus/sidecars.ipynb #478bfe4d
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from .annotations import PAUSES, TIER_SUFFIXES, annotated_rows, linked_recording
-from .rows import Row, audio_row, group_by_stem, is_audio, usual_split
+from sat.corpus.rows import (
+    WHOLE,
+    Row,
+    Span,
+    audio_row,
+    group_by_stem,
+    is_audio,
+    named_span,
+    usual_split,
+)
 from ..errors import InputError
 from ..progress import note
 from ..textfiles import read_lines
@@ -44,29 +54,32 @@ def _namesake(annotation: Path, candidates: list[Path]) -> Path | None:
     return best[0] if best else None
 
 
-def _pair_annotations(files: list[Path], audio: list[Path]) -> dict[Path, Path]:
-    """Each annotated recording with its annotation; of two, the one that was saved last."""
+def _pair_annotations(files: list[Path], audio: list[Path]) -> dict[Path, dict[Span, Path]]:
+    """The annotation of each recording, or of its spans; of two, the one that was saved last."""
     beside = {path.with_suffix(""): path for path in audio}
     named: dict[str, list[Path]] = {}
     for path in audio:
         named.setdefault(path.stem, []).append(path)
     known = {path.resolve(): path for path in audio}
-    pairs: dict[Path, Path] = {}
+    pairs: dict[Path, dict[Span, Path]] = {}
     lost = []
     annotations = [file for file in files if file.suffix.lower() in TIER_SUFFIXES]
     for annotation in sorted(annotations, key=os.path.getmtime):
+        name, span = (annotation, WHOLE) if annotation.stem in named else named_span(annotation)
         recording = (
-            beside.get(annotation.with_suffix(""))
+            beside.get(name.with_suffix(""))
             or linked_recording(annotation)
-            or _namesake(annotation, named.get(annotation.stem, []))
+            or _namesake(annotation, named.get(name.stem, []))
         )
         if recording is None:
             lost.append(annotation)
             continue
-        recording = known.get(recording, recording)
-        if recording in pairs:
-            note(f"{recording}: {annotation} is used, as it is newer than {pairs[recording]}.")
-        pairs[recording] = annotation
+        if recording.stem == annotation.stem:  # ELAN links to a part that was cut out already
+            span = WHOLE
+        own = pairs.setdefault(recording := known.get(recording, recording), {})
+        if span in own:
+            note(f"{recording}: {annotation} is used, as it is newer than {own[span]}.")
+        own[span] = annotation
     if lost:
         message = (
             f"No recording was found for {len(lost)} of the annotations, such as {lost[0]}. Put "
@@ -88,6 +101,15 @@ def _place(path: Path, root: Path) -> Row:
     return {"split": split, "speaker": names[-1] if names else None}
 
 
+def _in_order(
+    audio: list[Path], pairs: dict[Path, dict[Span, Path]]
+) -> Iterator[tuple[Path, Span, Path | None]]:
+    for path in dict.fromkeys(audio + sorted(pairs)):
+        own = pairs.get(path, {})
+        for span in sorted(own, key=lambda span: (span[0] or 0, own[span])) or [WHOLE]:
+            yield path, span, own.get(span)
+
+
 def read_sidecars(
     root: Path, files: list[Path], cut: bool, elsewhere: list[Path] | None = None
 ) -> list[Row]:
@@ -96,14 +118,15 @@ def read_sidecars(
     pairs = _pair_annotations(files, audio + list(filter(is_audio, elsewhere or [])))
     groups = group_by_stem(files)
     rows = []
-    for path in dict.fromkeys(audio + sorted(pairs)):
-        place = _place(path if path.is_relative_to(root) else pairs[path], root)
+    for path, span, annotation in _in_order(audio, pairs):
+        place = _place(annotation if annotation and not path.is_relative_to(root) else path, root)
+        bare = audio_row(path, *span)
         try:
             plain = _plain_labels(groups.get(path.with_suffix(""), {}))
-            parts = annotated_rows(path, pairs[path], cut) if path in pairs else [audio_row(path)]
+            parts = annotated_rows(path, annotation, cut, span) if annotation else [bare]
         except InputError as error:
-            note(f"{error} {path.name} is read without labels.")
-            plain, parts = {}, [audio_row(path)]
+            note(f"{error} {Path(bare['file']).name} is read without labels.")
+            plain, parts = {}, [bare]
         for part in parts:
             whole = "start" not in part["audio"]
             if whole and plain.get("text") and part.get("phonemes") and not part.get("text"):
