@@ -342,7 +342,8 @@ def phonemize(
         )
 
     def spell(text: str) -> str:
-        return " ".join(g2p.phonemize(text))
+        words = text if hand_noise else re.sub(r"[<>\[\]{}]", " ", text)  # or marks are silent
+        return " ".join(g2p.phonemize(words))
 
     def columns(rows: "Dataset") -> dict[str, list[str]]:
         texts = _column(rows, "text", dataset_path)
