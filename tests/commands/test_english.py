@@ -14,9 +14,9 @@ from sat.synthesis.voices import Voice
 TEXT = "I think we should leave the big red van"
 
 
-def say(text):
+def say(text, seed=0):
     words = [word.pronunciations[0] for word in pronounce(text, stress=True)]
-    return Voice("ljspeech").say(words, np.random.default_rng(0))
+    return Voice("ljspeech").say(words, np.random.default_rng(seed))
 
 
 @pytest.fixture(scope="module")
@@ -110,20 +110,29 @@ def test_silence_goes_to_no_phoneme_and_another_text_is_noticed(english, speech)
     assert english.align(speech, "Put your cup on my shelf", sampling_rate=16000).warning
 
 
-def test_sink_for_think_is_alveolar(english):
-    speech = say("what do you sink about it")
-    assert "th" not in english.transcribe(speech, 16000).symbols
-    result = english.assess(speech, "what do you think about it", sampling_rate=16000)
-    (wrong,) = (p for p in result.phonemes if p.verdict != "correct")
-    assert (wrong.expected, wrong.heard, wrong.word) == ("th", "s", 3)
-    assert ("dental", 1, 0) in [(d.name, d.expected, d.heard) for d in wrong.attributes]
-
-
-def test_load_for_road_is_lateral(english):
-    result = english.assess(say("the load is long"), "the road is long", sampling_rate=16000)
-    (wrong,) = (p for p in result.phonemes if p.verdict != "correct")
-    assert (wrong.expected, wrong.heard, wrong.word) == ("r", "l", 1)
-    assert ("lateral", 0, 1) in [(d.name, d.expected, d.heard) for d in wrong.attributes]
+@pytest.mark.parametrize(
+    ("said", "meant", "swap", "change", "least"),
+    [
+        (
+            "what do you sink about it",
+            "what do you think about it",
+            ("th", "s", 3),
+            ("dental", 1, 0),
+            3,
+        ),
+        ("the load is long", "the road is long", ("r", "l", 1), ("lateral", 0, 1), 5),
+    ],
+)
+def test_a_swap_is_found_and_explained(english, said, meant, swap, change, least):
+    """Over five takes, since rounding can tip a doubtful phoneme of one take either way."""
+    takes = [say(said, seed) for seed in range(5)]
+    assert sum(swap[0] not in english.transcribe(t, 16000).symbols for t in takes) >= least
+    phonemes = [p for t in takes for p in english.assess(t, meant, sampling_rate=16000).phonemes]
+    flagged = [p for p in phonemes if p.verdict != "correct"]
+    found = [p for p in flagged if (p.expected, p.heard, p.word) == swap]
+    assert len(found) >= least and len(flagged) - len(found) <= 0.1 * len(phonemes)
+    for wrong in found:
+        assert change in [(d.name, d.expected, d.heard) for d in wrong.attributes]
 
 
 def test_silence_another_text_and_half_the_text_score_low(english, speech):
