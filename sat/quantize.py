@@ -7,6 +7,7 @@ __all__ = ['PIECE', 'ScaledLinear', 'WindowProducts', 'SpectrumProducts', 'Smoot
 
 # %% ../nbs/quantize.ipynb #cd292072
 import logging
+import tempfile
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
@@ -78,18 +79,44 @@ def _folded(samples: Tensor, layer: Any) -> Tensor:
 PIECE = 100  # frames
 
 
-class _Pieces(nn.Module):
-    def __init__(self, products: nn.Module, step: int, span: int) -> None:
-        super().__init__()
-        self.products, self.span = products, span
-        self.hop, self.size = PIECE * step, (PIECE - 1) * step + span
+def _traced(module: nn.Module, example: Sequence[Tensor]) -> onnx.ModelProto:
+    names = [f"input{number}" for number in range(len(example))]
+    lengths = {name: {0: name} for name, value in zip(names, example, strict=True) if value.ndim}
+    with tempfile.TemporaryDirectory() as folder:
+        torch.onnx.export(
+            module.eval(),
+            tuple(example),
+            path := Path(folder, "model.onnx"),
+            input_names=names,
+            dynamic_axes=lengths,
+            opset_version=20,
+            dynamo=False,
+            autograd_inlining=False,
+        )
+        return onnx.load(path)
 
-    def forward(self, samples: Tensor, first: Tensor) -> Tensor:
-        pieces: list[Tensor] = []
-        for number in range((samples.shape[0] - self.span) // self.hop + 1):
-            start = number * self.hop
-            pieces.append(self.products(samples[start : start + self.size], first))
-        return torch.cat(pieces)
+
+class _Piece(nn.Module):
+    def __init__(self, layers: Any, size: int) -> None:
+        super().__init__()
+        self.products, self.size = _Products(layers), size
+
+    def forward(self, start: Tensor, samples: Tensor, first: Tensor) -> Tensor:
+        return self.products(samples[start : start + self.size], first)
+
+
+class _EachPiece(torch.autograd.Function):
+    """A loop that stays a loop when traced. `export` gives the ONNX node its body."""
+
+    @staticmethod
+    def forward(_: Any, piece: _Piece, starts: Tensor, samples: Tensor, first: Tensor) -> Tensor:
+        return torch.cat([piece(start, samples, first) for start in starts])
+
+    @staticmethod
+    def symbolic(graph: Any, piece: _Piece, starts: Any, samples: Any, first: Any) -> Any:
+        starts = graph.op("SplitToSequence", starts, keepdims_i=0)
+        frames = graph.op("SequenceMap", starts, samples, first)
+        return graph.op("ConcatFromSequence", frames, axis_i=0)
 
 
 class WindowProducts(nn.Module):
@@ -100,12 +127,19 @@ class WindowProducts(nn.Module):
         layers, step, span = convolutions.conv_layers, 1, 1
         for conv in (layer.conv for layer in layers):
             step, span = step * conv.stride[0], span + step * (conv.kernel_size[0] - 1)
-        self.first, example = layers[0], torch.ones(2 * span, 1)
-        products = torch.jit.trace(_Products(layers), (example, _folded(example, self.first)))
-        self.pieces = torch.jit.script(_Pieces(products, step, span))
+        self.first, self.span, self.hop = layers[0], span, PIECE * step
+        self.piece = _Piece(layers, (PIECE - 1) * step + span)
 
     def forward(self, samples: Tensor) -> Tensor:
-        return self.pieces(samples.T, _folded(samples.T, self.first)).T[None]
+        starts = torch.arange(0, samples.shape[1] - self.span + 1, self.hop)
+        first = _folded(samples.T, self.first)
+        return _EachPiece.apply(self.piece, starts, samples.T, first).T[None]
+
+    def body(self) -> onnx.GraphProto:
+        """The graph of one piece."""
+        samples = torch.ones(2 * self.span, 1)
+        model = _traced(self.piece, [torch.tensor(0), samples, _folded(samples, self.first)])
+        return onnx.compose.add_prefix_graph(model.graph, "piece/")
 
 # %% ../nbs/quantize.ipynb #eac81741
 class SpectrumProducts(nn.Module):
@@ -176,7 +210,6 @@ def _rewrite(encoder: Wav2Vec2) -> None:
 def export(module: nn.Module, example: Sequence[Tensor], path: Path, *, narrow: bool) -> None:
     """Write `module`, whose inputs vary along their first axis. An encoder in it becomes int8."""
     encoders = [part for part in module.modules() if isinstance(part, Encoder)]
-    names = [f"input{number}" for number in range(len(example))]
     with warnings.catch_warnings(action="ignore"), torch.no_grad():
         for encoder in encoders:
             if not isinstance(encoder, Wav2Vec2) or encoder.config.model_type == "wavlm":
@@ -184,26 +217,23 @@ def export(module: nn.Module, example: Sequence[Tensor], path: Path, *, narrow: 
                     "int8 is for wav2vec2 and HuBERT encoders: choose bf16 or float32."
                 )
             _rewrite(encoder)
-        torch.onnx.export(
-            torch.jit.trace(module.eval(), tuple(example), check_trace=False),  # keeps the loop
-            tuple(example),
+        model = _traced(module, example)
+        loops = [node for node in model.graph.node if node.op_type == "SequenceMap"]
+        for loop, encoder in zip(loops, encoders, strict=True):
+            body = encoder.backbone.feature_extractor.body()
+            loop.attribute.append(onnx.helper.make_attribute("body", body))
+    if not encoders:
+        return onnx.save(model, path)
+    logging.disable(logging.WARNING)
+    try:
+        quantize_dynamic(
+            model,
             path,
-            input_names=names,
-            dynamic_axes={name: {0: "length"} for name in names},
-            opset_version=20,
-            dynamo=False,
+            op_types_to_quantize=["MatMul"],
+            per_channel=True,
+            reduce_range=narrow,
+            extra_options={"EnableSubgraph": True},
+            weight_type=QuantType.QInt8,
         )
-    if encoders:
-        logging.disable(logging.WARNING)
-        try:
-            quantize_dynamic(
-                onnx.load(path),
-                path,
-                op_types_to_quantize=["MatMul"],
-                per_channel=True,
-                reduce_range=narrow,
-                extra_options={"EnableSubgraph": True},
-                weight_type=QuantType.QInt8,
-            )
-        finally:
-            logging.disable(logging.NOTSET)
+    finally:
+        logging.disable(logging.NOTSET)
