@@ -103,7 +103,7 @@ class Preprocessor(Settings):
     diphthongs_to_monophthongs_map_file: str = key("english", "The parts of each diphthong.")
     augment_copies: NonNegativeInt = key(0, "Copies of each clip with noise, rooms and so on.")
     cache_frames: bool = key(True, "Keep the output of frozen layers on disk.")
-    num_proc: PositiveInt = key(1, "Processes that load batches for a GPU.")
+    num_proc: PositiveInt = key(1, "Processes that load batches for a GPU, on Linux.")
     preprocessing_num_workers: PositiveInt = key(1, "No effect: clips are read on all cores.")
     sampling_rate: PositiveInt = key(16000, "No effect: all audio is resampled to 16 kHz.")
     return_attention_mask: bool = key(False, "No effect: true lengths are always used.")

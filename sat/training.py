@@ -7,6 +7,7 @@ __all__ = ['Batches', 'last_checkpoint', 'Lesson', 'learning_precision', 'fit']
 
 # %% ../nbs/training.ipynb #49462d92
 import shutil
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -197,6 +198,8 @@ def learning_precision(network: nn.Module, settings: Training) -> torch.dtype:
 
 def _arguments(lesson: Lesson, settings: Training, folder: Path, validates: bool) -> Any:
     dtype = learning_precision(lesson.network, settings)
+    # Batches are made by closures, which only a forked worker can be given.
+    workers = lesson.workers if has_gpu() and sys.platform == "linux" else 0
     arguments = TrainingArguments(
         output_dir=str(folder),
         use_cpu=not has_gpu(),
@@ -220,7 +223,8 @@ def _arguments(lesson: Lesson, settings: Training, folder: Path, validates: bool
         save_total_limit=max(2, settings.save_total_limit),
         metric_for_best_model=settings.best_by if validates else None,
         greater_is_better=settings.best_by == "accuracy",
-        dataloader_num_workers=lesson.workers if has_gpu() else 0,
+        dataloader_num_workers=workers,
+        dataloader_multiprocessing_context="fork" if workers else None,
         dataloader_pin_memory=has_gpu(),
         accelerator_config={"non_blocking": has_gpu()},
         logging_nan_inf_filter=False,  # it would fetch every step's loss from the GPU
