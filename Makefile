@@ -1,5 +1,5 @@
 # Each target does all of its own set-up, in .venv.
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 READY := .venv/.installed
 export PATH := $(CURDIR)/$(BIN):$(PATH)
@@ -49,16 +49,15 @@ $(PEERS): benchmarks/requirements.txt
 	$(BIN)/pip install --quiet --no-deps --upgrade --target $@ --requirement $<
 	touch $@
 
-# Triton is left free, because torch's GPU builds pin their own.
-lock:  ## Pin the newest versions that settings.ini allows, with the same torch
+# Triton and CUDA's libraries are left free, because each build of torch pins its own.
+lock:  ## Pin the newest versions that settings.ini allows
 	$(PYTHON) -m venv --clear .scratch/lock
-	.scratch/lock/bin/pip install --quiet $$(grep '^torch==' requirements.lock)
 	.scratch/lock/bin/pip install --quiet --editable ".[dev,lab,voice]"
-	.scratch/lock/bin/pip freeze --exclude-editable --exclude triton | sed 's/+cpu//' > requirements.lock
+	.scratch/lock/bin/pip freeze --exclude-editable | grep -vE '^(triton|nvidia-|cuda-)' | sed 's/+cpu//' > requirements.lock
 
 # torch goes first, so that pip takes the build that this machine is set up for.
-$(READY): requirements.lock settings.ini setup.py
-	$(PYTHON) -m venv .venv
+$(READY): requirements.lock settings.ini setup.py .python-version
+	$(PYTHON) -m venv --clear .venv
 	$(BIN)/pip install --quiet $$(grep '^torch==' requirements.lock)
 	$(BIN)/pip install --quiet --constraint requirements.lock --editable ".[dev,lab,voice]"
 	touch $@

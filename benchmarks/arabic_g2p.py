@@ -17,7 +17,7 @@ from sat.textfiles import read_records
 def difference(rows: list[dict[str, str]], column: str) -> float:
     labels = [[s for s in harmonize(row["phonetic"]) if s != "sil"] for row in rows]
     ours = [phonemize(row[column], "ar") for row in rows]
-    return sum(map(edit_count, labels, ours)) / sum(map(len, labels))
+    return sum(map(edit_count, labels, ours, strict=True)) / sum(map(len, labels))
 
 
 def main() -> None:

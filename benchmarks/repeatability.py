@@ -36,7 +36,10 @@ def sample_corpora(real, folder):
             kept += own[:: max(1, len(own) // ROWS.get(manifest.parent.name, 10))]
         (folder / manifest.parent.name).mkdir()
         paths = ({"file_name": manifest.parent / row["file_name"]} for row in kept)
-        write_csv(folder / manifest.parent.name / "metadata.csv", map(dict.__or__, kept, paths))
+        write_csv(
+            folder / manifest.parent.name / "metadata.csv",
+            map(dict.__or__, kept, paths, strict=True),
+        )
 
 
 def shortened(name, folder):

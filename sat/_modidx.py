@@ -1493,6 +1493,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                               'sat.quantize.SpectrumProducts.forward': ('quantize.html#spectrumproducts.forward', 'sat/quantize.py'),
                               'sat.quantize.WindowProducts': ('quantize.html#windowproducts', 'sat/quantize.py'),
                               'sat.quantize.WindowProducts.__init__': ('quantize.html#windowproducts.__init__', 'sat/quantize.py'),
+                              'sat.quantize.WindowProducts._inputs': ('quantize.html#windowproducts._inputs', 'sat/quantize.py'),
                               'sat.quantize.WindowProducts.body': ('quantize.html#windowproducts.body', 'sat/quantize.py'),
                               'sat.quantize.WindowProducts.forward': ('quantize.html#windowproducts.forward', 'sat/quantize.py'),
                               'sat.quantize._EachPiece': ('quantize.html#_eachpiece', 'sat/quantize.py'),

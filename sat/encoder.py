@@ -38,9 +38,7 @@ class Encoder(nn.Module):
         self.config.num_hidden_layers = self.depth
 
     @staticmethod
-    def load(
-        name: EncoderName | str, depth: int | None = None, normalize: bool = True
-    ) -> "Encoder":
+    def load(name: EncoderName | str, depth: int | None = None, normalize: bool = True) -> Encoder:
         """Open a folder, a hub model, or a small random one such as `tiny:hubert`."""
         backbone = load_pretrained(EncoderName.find(name) if isinstance(name, str) else name, _TINY)
         family = Whisper if backbone.config.model_type == "whisper" else Wav2Vec2

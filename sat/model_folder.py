@@ -147,7 +147,7 @@ class EncoderName:
     revision: str | None = None
 
     @staticmethod
-    def find(name: str) -> "EncoderName":
+    def find(name: str) -> EncoderName:
         """Pin `name` to the weights that it means now."""
         if name.startswith("tiny:"):
             return EncoderName(name.lower())

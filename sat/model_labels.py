@@ -70,4 +70,4 @@ def model_texts(clips: Sequence[AudioSource], recognizers: Sequence[str]) -> lis
                 write_json(file, {"text": text_recognizer(name)(load_audio(clip))})
         written.append([read_json(file)["text"] for file in files])
     text_recognizer.cache_clear()
-    return list(map(agreed_text, *written))
+    return list(map(agreed_text, *written, strict=True))

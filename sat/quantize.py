@@ -43,7 +43,7 @@ class ScaledLinear(nn.Module):
 
 
 class _Products(nn.Module):
-    """The convolutions of a piece of a clip. `first` is used only where there is a group norm."""
+    """The convolutions of a piece of a clip. `first` is given only where there is a group norm."""
 
     def __init__(self, layers: Any) -> None:
         super().__init__()
@@ -53,11 +53,11 @@ class _Products(nn.Module):
             for layer in layers
         )
 
-    def forward(self, frames: Tensor, first: Tensor) -> Tensor:
+    def forward(self, frames: Tensor, first: Tensor | None = None) -> Tensor:
         for layer, product in zip(self.layers, self.products, strict=True):
             windows = _windows(frames, layer.conv.kernel_size[0], layer.conv.stride[0])
             norm = getattr(layer, "layer_norm", nn.Identity())
-            if isinstance(norm, nn.GroupNorm):
+            if isinstance(norm, nn.GroupNorm) and first is not None:
                 frames = functional.pad(windows, (0, 1), value=1.0) @ first
             else:
                 frames = norm(product(windows))
@@ -101,21 +101,21 @@ class _Piece(nn.Module):
         super().__init__()
         self.products, self.size = _Products(layers), size
 
-    def forward(self, start: Tensor, samples: Tensor, first: Tensor) -> Tensor:
-        return self.products(samples[start : start + self.size], first)
+    def forward(self, start: Tensor, samples: Tensor, *first: Tensor) -> Tensor:
+        return self.products(samples[start : start + self.size], *first)
 
 
 class _EachPiece(torch.autograd.Function):
     """A loop that stays a loop when traced. `export` gives the ONNX node its body."""
 
     @staticmethod
-    def forward(_: Any, piece: _Piece, starts: Tensor, samples: Tensor, first: Tensor) -> Tensor:
-        return torch.cat([piece(start, samples, first) for start in starts])
+    def forward(_: Any, piece: _Piece, starts: Tensor, *inputs: Tensor) -> Tensor:
+        return torch.cat([piece(start, *inputs) for start in starts])
 
     @staticmethod
-    def symbolic(graph: Any, piece: _Piece, starts: Any, samples: Any, first: Any) -> Any:
+    def symbolic(graph: Any, piece: _Piece, starts: Any, *inputs: Any) -> Any:
         starts = graph.op("SplitToSequence", starts, keepdims_i=0)
-        frames = graph.op("SequenceMap", starts, samples, first)
+        frames = graph.op("SequenceMap", starts, *inputs)
         return graph.op("ConcatFromSequence", frames, axis_i=0)
 
 
@@ -130,15 +130,17 @@ class WindowProducts(nn.Module):
         self.first, self.span, self.hop = layers[0], span, PIECE * step
         self.piece = _Piece(layers, (PIECE - 1) * step + span)
 
+    def _inputs(self, samples: Tensor) -> list[Tensor]:
+        folds = isinstance(self.first.layer_norm, nn.GroupNorm)
+        return [samples, _folded(samples, self.first)] if folds else [samples]
+
     def forward(self, samples: Tensor) -> Tensor:
         starts = torch.arange(0, samples.shape[1] - self.span + 1, self.hop)
-        first = _folded(samples.T, self.first)
-        return _EachPiece.apply(self.piece, starts, samples.T, first).T[None]
+        return _EachPiece.apply(self.piece, starts, *self._inputs(samples.T)).T[None]
 
     def body(self) -> onnx.GraphProto:
         """The graph of one piece."""
-        samples = torch.ones(2 * self.span, 1)
-        model = _traced(self.piece, [torch.tensor(0), samples, _folded(samples, self.first)])
+        model = _traced(self.piece, [torch.tensor(0), *self._inputs(torch.ones(2 * self.span, 1))])
         return onnx.compose.add_prefix_graph(model.graph, "piece/")
 
 # %% ../nbs/quantize.ipynb #eac81741

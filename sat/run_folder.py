@@ -45,7 +45,7 @@ def _agrees(before: Any, now: Any) -> bool:
     if isinstance(before, dict) and isinstance(now, dict):
         return all(_agrees(value, now.get(key)) for key, value in before.items())
     if isinstance(before, list) and isinstance(now, list) and len(before) == len(now):
-        return all(map(_agrees, before, now))
+        return all(map(_agrees, before, now, strict=True))
     return before == now
 
 

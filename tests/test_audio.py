@@ -251,7 +251,9 @@ def test_the_length_limit_is_refused_from_the_header(tmp_path):
 def test_threads_read_the_same_samples():
     files = [encoded(form, 0.5) for form in FORMS] * 3
     with ThreadPoolExecutor(6) as pool:
-        assert all(map(np.array_equal, pool.map(load_audio, files), map(load_audio, files)))
+        assert all(
+            map(np.array_equal, pool.map(load_audio, files), map(load_audio, files), strict=True)
+        )
 
 
 def test_a_fingerprint_follows_the_content(tmp_path):

@@ -141,4 +141,4 @@ def test_arabic_is_within_one_percent_of_the_phonetiser(corpora, column):
     rows = [row for row in rows if row["phonetic_source"] == "phonetiser"]
     labels = [[s for s in harmonize(row["phonetic"]) if s != "sil"] for row in rows]
     ours = [phonemize(row[column], "ar") for row in rows]
-    assert sum(map(edit_count, labels, ours)) <= 0.01 * sum(map(len, labels))
+    assert sum(map(edit_count, labels, ours, strict=True)) <= 0.01 * sum(map(len, labels))

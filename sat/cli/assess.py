@@ -73,7 +73,7 @@ def assess(
             raise BadParameter("--out and --profile need different names.")
     recognizer = open_recognizer(o.model_for(language, model, table), precision, table)
 
-    def work(clip: "Recording") -> "Assessment":
+    def work(clip: Recording) -> Assessment:
         canonical = replace(clip, phonemes=clip.meant_and_said()[0])
         said = expected(canonical, text, phonemes)
         if profile:
@@ -87,7 +87,7 @@ def assess(
             **said,
         )
 
-    def write_profiles(results: "list[tuple[Recording, Assessment]]") -> None:
+    def write_profiles(results: list[tuple[Recording, Assessment]]) -> None:
         if profile and results:
             profiles = speaker_profiles((result, clip.row) for clip, result in results)
             with whole_file(profile, replace=overwrite) as new:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from typer import BadParameter, Exit
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from sat.phones.recognizer import Recognizer
 
 # %% auto #0
-__all__ = ['Made', 'open_model', 'open_recognizer', 'refuse_both', 'expected', 'process']
+__all__ = ['open_model', 'open_recognizer', 'refuse_both', 'expected', 'process']
 
 # %% ../../nbs/cli/batch.ipynb #3de24c03
 def open_model(name: str, precision: str | None, *tasks: str) -> Any:
@@ -60,10 +60,7 @@ def expected(recording: Recording, text: str | None, phonemes: str | None) -> di
     return {"text": text}
 
 # %% ../../nbs/cli/batch.ipynb #572a3e87
-Made = TypeVar("Made", bound=Result)
-
-
-def process(
+def process[Made: Result](
     inputs: Sequence[str],
     split: str | None,
     where: Sequence[str] | None,

@@ -114,7 +114,7 @@ class Output:
     @classmethod
     def of_rows(
         cls, format: str | None, out: Path | None, overwrite: bool, *reads: Path | None
-    ) -> "Output":
+    ) -> Output:
         """For results that have no times, and so no tiers."""
         output = cls(format, out, overwrite, folder_format="json", reads=reads)
         if output.kind not in _STREAMED:

@@ -43,7 +43,7 @@ def transcribe(
     # A mistake in the options is reported once, on no audio, and not once for every recording.
     recognizer.transcribe({"array": [], "sampling_rate": 16_000}, attributes=o.names(attributes))
 
-    def work(clip: "Recording") -> "Transcript":
+    def work(clip: Recording) -> Transcript:
         transcript = recognizer.transcribe(
             clip.audio, attributes=o.names(attributes), decoder=decoder, file=clip.file
         )
@@ -73,7 +73,7 @@ def align(
     output = Output(format, out, overwrite, reads=[table, lexicon])
     recognizer = open_recognizer(o.model_for(language, model, table), precision, table)
 
-    def work(clip: "Recording") -> "Transcript":
+    def work(clip: Recording) -> Transcript:
         said = expected(clip, text, phonemes)
         transcript = recognizer.align(
             clip.audio, language=language, lexicon=lexicon, file=clip.file, **said

@@ -23,7 +23,7 @@ _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator
 def _number(value: Any) -> float | None:
     try:
         return float(value.replace(",", ".") if isinstance(value, str) else value)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return None
 
 
@@ -43,7 +43,7 @@ class Condition:
     value: str
 
     @classmethod
-    def parse(cls, text: str) -> "Condition":
+    def parse(cls, text: str) -> Condition:
         """Read `column=value`, or the same with `!=`, `<`, `<=`, `>` or `>=`."""
         match = re.fullmatch(r"\s*([^=!<>\s][^=!<>]*?)\s*(==?|!=|<=?|>=?)\s*(.*?)\s*", text)
         if not match or (match[2] in _ORDERS and _number(match[3]) is None):

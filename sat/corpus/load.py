@@ -33,7 +33,7 @@ def _array(name: str, cells: list[Any]) -> pa.Array:
         return _text_array(cells)
     try:
         return pa.array(cells, pa.float64() if name == "duration" else None)
-    except (pa.ArrowException, OverflowError):  # JSON Lines may mix types in a column
+    except pa.ArrowException, OverflowError:  # JSON Lines may mix types in a column
         return _text_array(cells)
 
 

@@ -42,7 +42,7 @@ class Ngram:
         return f"Ngram(order {self.log_probs.ndim}, {len(self.log_probs)} tokens)"
 
     @classmethod
-    def fit(cls, sequences: Iterable[Sequence[int]], n_tokens: int, order: int = 3) -> "Ngram":
+    def fit(cls, sequences: Iterable[Sequence[int]], n_tokens: int, order: int = 3) -> Ngram:
         """Count `sequences` of ids below `n_tokens`, with interpolated Witten-Bell smoothing."""
         if not 1 <= order <= 24 or not 2 <= n_tokens <= n_tokens**order <= MOST_ENTRIES:
             raise InputError(
@@ -69,7 +69,7 @@ class Ngram:
         save_file({"ngram": self.log_probs}, path)
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "Ngram":
+    def load(cls, path: str | os.PathLike[str]) -> Ngram:
         """Read what `save` wrote."""
         try:
             return cls(load_file(path)["ngram"])

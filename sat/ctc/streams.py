@@ -70,15 +70,15 @@ class _Stream:
     lag: float = 0.0
 
     @classmethod
-    def decode(cls, log_probs: NDArray[Any], odds: NDArray[Any]) -> "_Stream":
+    def decode(cls, log_probs: NDArray[Any], odds: NDArray[Any]) -> _Stream:
         spikes = greedy(log_probs)
         middles = (spikes.starts + spikes.stops - 1) / 2
         return cls(middles, odds[middles.astype(int)].astype(float))
 
-    def earlier(self, frames: float) -> "_Stream":
+    def earlier(self, frames: float) -> _Stream:
         return _Stream(self.times - frames, self.odds, self.lag + frames)
 
-    def fitted(self, slots: NDArray[np.float64]) -> "_Stream":
+    def fitted(self, slots: NDArray[np.float64]) -> _Stream:
         """This stream with the lag that matches `slots` best; the smallest, among equals."""
         lags, unknown = sorted(range(-REACH, REACH + 1), key=abs), np.zeros(len(slots))
         gains = [_match(self.times - lag, self.odds, slots, unknown)[1] for lag in lags]

@@ -110,7 +110,7 @@ def _transcript(
     return Transcript(
         file,
         frames.duration,
-        list(map(Phoneme, placement.symbols, *columns)),
+        list(map(Phoneme, placement.symbols, *columns, strict=True)),
         {name: stream.tokens.tolist() for name, stream in streams.items()},
         phonemes_at=np.multiply(placement.first_frames, frames.step),
         attributes_at={name: np.multiply(s.starts, frames.step) for name, s in streams.items()},
@@ -145,7 +145,7 @@ def timed_words(expected: Sequence[Word] | Sequence[str], placement: Placement) 
     texts = [item.text for item in expected if not isinstance(item, str)]
     edges = np.searchsorted(placement.words or [], np.arange(len(texts) + 1))
     starts, ends = placement.starts[edges[:-1]], placement.ends[edges[1:] - 1]
-    return list(map(TimedWord, texts, starts.tolist(), ends.tolist()))
+    return list(map(TimedWord, texts, starts.tolist(), ends.tolist(), strict=True))
 
 
 def align_frames(

@@ -55,7 +55,7 @@ class BoundaryModel:
         Path(file).write_bytes(save(self.weights, {"symbols": json.dumps(self.symbols)}))
 
     @classmethod
-    def load(cls, file: str | os.PathLike[str]) -> "BoundaryModel":
+    def load(cls, file: str | os.PathLike[str]) -> BoundaryModel:
         """Read what `save` wrote."""
         try:
             with safe_open(file, "numpy") as stored:

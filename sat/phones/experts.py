@@ -51,7 +51,7 @@ class Agreement:
     sentences: Floats  # (recordings, accuracy and fluency, ours and theirs)
 
     @classmethod
-    def of(cls, results: Iterable[tuple[Assessment, Row]]) -> "Agreement":
+    def of(cls, results: Iterable[tuple[Assessment, Row]]) -> Agreement:
         """From assessments, each with the corpus row that was assessed against its `phonemes`."""
         phonemes, sentences = [np.empty((0, 3))], []
         for result, row in results:

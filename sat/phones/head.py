@@ -59,7 +59,7 @@ class Head(nn.Module):
         save_weights(self, folder, half=bool(self.blocks))
 
     @staticmethod
-    def load(folder: Path) -> "Head":
+    def load(folder: Path) -> Head:
         """The head of one of our models, or the output layer of a transformers model."""
         head = Head(read_design(folder))
         if (folder / "sat.json").exists():

@@ -48,7 +48,7 @@ class Labelled(Clips):
     def _taking(self, kept: list[int], left_out: Counter[str]) -> Self:
         return type(self)(self.rows.select(kept), [self.labels[index] for index in kept], left_out)
 
-    def meeting(self, conditions: Sequence[str]) -> "Labelled":
+    def meeting(self, conditions: Sequence[str]) -> Labelled:
         """Leave out the rows that fail a condition. Those with no value to test are kept."""
         data = self
         for text, condition in zip(conditions, map(Condition.parse, conditions), strict=True):
@@ -58,7 +58,7 @@ class Labelled(Clips):
             )
         return data
 
-    def readable(self) -> "Labelled":
+    def readable(self) -> Labelled:
         """Decode every recording, and leave out those that fail."""
 
         def fault(row: dict[str, Any]) -> str | None:

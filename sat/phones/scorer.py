@@ -161,7 +161,7 @@ class Scorer:
         Path(file).write_bytes(save(tensors | projection, {"scorer": json.dumps(facts)}))
 
     @classmethod
-    def load(cls, file: str | os.PathLike[str]) -> "Scorer":
+    def load(cls, file: str | os.PathLike[str]) -> Scorer:
         """Read what `save` wrote."""
         try:
             with safe_open(file, "numpy") as stored:

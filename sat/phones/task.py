@@ -106,7 +106,7 @@ class PhoneTask:
                 return f"last {high:g} s or more" if seconds >= high else f"last {low:g} s or less"
             return None if label else "have no transcript"
 
-        return data.without(map(reason, data.labels, column(data.rows, "duration")))
+        return data.without(map(reason, data.labels, column(data.rows, "duration"), strict=True))
 
     @cached_property
     def examples(self) -> dict[str, Examples]:

@@ -80,7 +80,7 @@ class PhoneTable:
         source: FilePath = "english",
         attributes: FilePath | Sequence[str] | None = None,
         alphabet: str | None = None,
-    ) -> "PhoneTable":
+    ) -> PhoneTable:
         """Read a CSV file or a built-in table.
 
         `attributes` (names, or a file that lists them) chooses and orders the columns.
@@ -103,7 +103,7 @@ class PhoneTable:
         return cls(list(rows), names, list(rows.values()), dict(zip(phonemes, ipa, strict=False)))
 
     @classmethod
-    def from_ipa(cls, symbols: str | Iterable[str]) -> "PhoneTable":
+    def from_ipa(cls, symbols: str | Iterable[str]) -> PhoneTable:
         """A table for any IPA symbols, spelled as given. Its attributes are always the same."""
         from sat.phonology.ipa_features import IPA_ATTRIBUTES, ipa_attributes  # loads PyYAML
 
@@ -119,7 +119,7 @@ class PhoneTable:
 
         return self.attributes == IPA_ATTRIBUTES
 
-    def by_ipa(self) -> "PhoneTable":
+    def by_ipa(self) -> PhoneTable:
         """The same symbols with the attributes of their IPA. A pause, `‖`, is no sound and goes."""
         if self.is_from_ipa:
             return self
@@ -132,7 +132,7 @@ class PhoneTable:
         """Write a CSV file that `load` reads back as this table."""
         write_csv(path, ({"phoneme": s, "ipa": self.ipa[s]} | self[s] for s in self.phonemes))
 
-    def select(self, attributes: Iterable[str]) -> "PhoneTable":
+    def select(self, attributes: Iterable[str]) -> PhoneTable:
         """The table with only these attributes, in this order."""
         names = _find_attributes(attributes, self.attributes, "The table")
         columns = [self.attributes.index(name) for name in names]

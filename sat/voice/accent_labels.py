@@ -66,7 +66,7 @@ class Accented(Clips):
     def accents(self) -> list[str]:
         return self[LABEL]
 
-    def with_accents(self) -> "Accented":
+    def with_accents(self) -> Accented:
         return self.without([None if accent else "have no accent" for accent in self.accents])
 
 

@@ -40,7 +40,7 @@ class ProbeDesign:
         write_description(folder, "accent", asdict(self))
 
     @staticmethod
-    def load(folder: Path) -> "ProbeDesign":
+    def load(folder: Path) -> ProbeDesign:
         given = read_description(folder) or {}
         try:
             encoder, _ = given.pop("encoder"), given.pop("task")

@@ -69,7 +69,7 @@ class WorldCodec:
         return (analyse(_levelled(samples), every=2) * _WEIGHTS).astype(np.float32)
 
     @classmethod
-    def fit(cls, clips: Sequence[Array], seed: int, size: int = 256) -> "WorldCodec":
+    def fit(cls, clips: Sequence[Array], seed: int, size: int = 256) -> WorldCodec:
         """Fit the codes to the `parameters` of some clips."""
         from sklearn.cluster import KMeans
         from threadpoolctl import threadpool_limits
@@ -94,7 +94,7 @@ class WorldCodec:
         save_file({"centres": np.ascontiguousarray(self.centres)}, path)
 
     @classmethod
-    def load(cls, path: Path) -> "WorldCodec":
+    def load(cls, path: Path) -> WorldCodec:
         try:
             return cls(load_file(path)["centres"])
         except (OSError, KeyError, SafetensorError) as error:

@@ -115,7 +115,8 @@ FRAME = SAMPLE_RATE // 50
 
 
 def _powers(samples: Array) -> Array:
-    return np.square(samples[: len(samples) // FRAME * FRAME]).reshape(-1, FRAME).mean(1) + 1e-14
+    frames = samples[: len(samples) // FRAME * FRAME].reshape(-1, FRAME)
+    return (np.square(frames).mean(1) + 1e-14).astype(np.float32)
 
 
 def spoken_frames(clean: Array) -> Array:

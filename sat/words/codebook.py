@@ -36,7 +36,7 @@ class Codebook:
     scale: Array
 
     @staticmethod
-    def fit(clips: Sequence[Array], size: int, seed: int) -> "Codebook":
+    def fit(clips: Sequence[Array], size: int, seed: int) -> Codebook:
         """Cluster the MFCCs of some clips."""
         from sklearn.cluster import MiniBatchKMeans
 
@@ -45,7 +45,7 @@ class Codebook:
             raise InputError(
                 f"{len(frames)} frames cannot fill {size} clusters: lower words.clusters."
             )
-        scale = (frames.std(0) + 1e-3) ** -0.5
+        scale = ((frames.std(0) + 1e-3) ** -0.5).astype(np.float32)
         means = MiniBatchKMeans(size, batch_size=4096, n_init=1, random_state=seed)
         return Codebook(means.fit(frames * scale).cluster_centers_, scale)
 

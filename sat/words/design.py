@@ -48,7 +48,7 @@ class WordDesign:
         write_description(folder, description.pop("task"), description)
 
     @staticmethod
-    def load(folder: Path) -> "WordDesign":
+    def load(folder: Path) -> WordDesign:
         given = read_description(folder) or {}
         try:
             front = given.pop("front_end")

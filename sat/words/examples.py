@@ -57,7 +57,7 @@ def copies_of(words: list[str], copies: list[int], clips_per_word: int) -> list[
     """How many augmented copies to make of each clip."""
     counts = Counter(words)
     filled = [min(MOST_COPIES, -(-clips_per_word // counts[word]) - 1) for word in words]
-    return list(map(max, copies, filled))
+    return list(map(max, copies, filled, strict=True))
 
 # %% ../../nbs/words/examples.ipynb #58f9c32b
 @dataclass(frozen=True, slots=True)

@@ -34,12 +34,12 @@ class Pairs:
     @staticmethod
     def across_speakers(
         matrix: NDArray[np.float64], words: Sequence[str], speakers: Sequence[Hashable]
-    ) -> "Pairs":
+    ) -> Pairs:
         word, who = numbered(words), numbered([object() if s is None else s for s in speakers])
         first, second = np.nonzero(np.triu(who[:, None] != who))
         return Pairs(first, second, matrix[first, second], word[first] == word[second])
 
-    def among(self, clips: NDArray[np.bool_]) -> "Pairs":
+    def among(self, clips: NDArray[np.bool_]) -> Pairs:
         """The pairs whose clips are both marked."""
         kept = clips[self.first] & clips[self.second]
         return Pairs(*(values[kept] for values in vars(self).values()))

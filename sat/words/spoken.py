@@ -25,5 +25,5 @@ class Spoken(Clips):
     def words(self) -> list[str]:
         return [spelled(text) for text in self["text"]]
 
-    def with_words(self) -> "Spoken":
+    def with_words(self) -> Spoken:
         return self.without([None if word else "have no text" for word in self.words])

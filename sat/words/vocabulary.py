@@ -85,7 +85,7 @@ class Calibration:
         return np.exp(scores - np.logaddexp.reduce(scores, -1, keepdims=True))
 
     @staticmethod
-    def fit(gaps: NDArray[np.float64], truths: Sequence[int]) -> "Calibration":
+    def fit(gaps: NDArray[np.float64], truths: Sequence[int]) -> Calibration:
         """From `(clips, words)` gaps and the number of each clip's word."""
         clips = np.arange(len(gaps))
         own, others = gaps[clips, truths], gaps.copy()
