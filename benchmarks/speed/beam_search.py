@@ -1,6 +1,6 @@
-"""Beam search beside pyctcdecode, fast-ctc-decode and flashlight-text, on english's own output.
+"""Beam search beside pyctcdecode and fast-ctc-decode, on english's own output.
 
-sat, pyctcdecode and flashlight-text drop prefixes 10 nats below the best. fast-ctc-decode instead
+sat and pyctcdecode drop prefixes 10 nats below the best. fast-ctc-decode instead
 skips tokens under a probability: it is timed at 0.001 with them, and at 0.02 against our margin of
 4 nats, which is the same ratio. Our transcripts must be as likely as each peer's, within 1%.
 """
@@ -10,7 +10,6 @@ from functools import partial
 
 import numpy as np
 from fast_ctc_decode import beam_search as rust_search
-from flashlight.lib.text import decoder as flashlight
 from timing import compare, corpus
 
 import sat
@@ -40,25 +39,6 @@ def in_python():
     return lambda scores: ids(decoder.decode(scores, beam_width=BEAM))
 
 
-def in_flashlight():
-    options = flashlight.LexiconFreeDecoderOptions(
-        beam_size=BEAM,
-        beam_size_token=5,
-        beam_threshold=10,
-        lm_weight=0,
-        sil_score=0,
-        log_add=True,
-        criterion_type=flashlight.CriterionType.CTC,
-    )
-    decoder = flashlight.LexiconFreeDecoder(options, flashlight.ZeroLM(), 0, 0, [])
-
-    def decode(scores):
-        path = np.array(decoder.decode(scores.ctypes.data, *scores.shape)[0].tokens)
-        return path[(path != 0) & (np.diff(path, prepend=0) != 0)]
-
-    return decode
-
-
 def each(decode, clips):
     return [decode(clip) for clip in clips]
 
@@ -67,8 +47,7 @@ def loss(decode, clips):
     return sum(score_candidates(clip, [decode(clip)])[0] for clip in clips)
 
 
-careful = {"pyctcdecode": in_python(), "flashlight-text": in_flashlight()}
-careful["fast-ctc-decode, cut at 0.001"] = in_rust(0.001)
+careful = {"pyctcdecode": in_python(), "fast-ctc-decode, cut at 0.001": in_rust(0.001)}
 for name, speech in [("speechocean762", "learners' speech"), ("cmu_arctic", "studio speech")]:
     audio = [clip.audio for clip in recordings([corpus(name)], "test")[:160:8]]
     clips = [np.ascontiguousarray(MODEL.listen(clip).phonemes) for clip in audio]
