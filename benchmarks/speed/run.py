@@ -22,7 +22,7 @@ HERE = Path(__file__).resolve().parent
 RESULTS = HERE / "results.json"
 RANDOM = ["grouped_ctc", "dtw", "fine_tuning"]
 REAL = ["transcription", "beam_search", "voices", "interfaces"]
-WITHOUT_BF16 = ["fine_tuning", "transcription"]
+WITHOUT_BF16 = ["dtw", "fine_tuning", "transcription"]
 CHECKS = "tests/test_grouped_ctc.py tests/test_dtw.py tests/training/test_gpu.py"
 
 
