@@ -42,23 +42,24 @@ class ScaledLinear(nn.Module):
         return result if self.bias is None else result + self.bias
 
 
-class _Products(nn.Module):
+class _Piece(nn.Module):
     """The convolutions of a piece of a clip. `first` is given only where there is a group norm."""
 
-    def __init__(self, layers: Any) -> None:
+    def __init__(self, layers: Any, size: int) -> None:
         super().__init__()
-        self.layers = layers
+        self.layers, self.size = layers, size
         self.products = nn.ModuleList(
             ScaledLinear(layer.conv.weight.transpose(1, 2).flatten(1), layer.conv.bias)
             for layer in layers
         )
 
-    def forward(self, frames: Tensor, first: Tensor | None = None) -> Tensor:
+    def forward(self, start: Tensor, samples: Tensor, *first: Tensor) -> Tensor:
+        frames = samples[start : start + self.size]
         for layer, product in zip(self.layers, self.products, strict=True):
             windows = _windows(frames, layer.conv.kernel_size[0], layer.conv.stride[0])
             norm = getattr(layer, "layer_norm", nn.Identity())
-            if isinstance(norm, nn.GroupNorm) and first is not None:
-                frames = functional.pad(windows, (0, 1), value=1.0) @ first
+            if isinstance(norm, nn.GroupNorm):
+                frames = functional.pad(windows, (0, 1), value=1.0) @ first[0]
             else:
                 frames = norm(product(windows))
             frames = layer.activation(frames)
@@ -94,15 +95,6 @@ def _traced(module: nn.Module, example: Sequence[Tensor]) -> onnx.ModelProto:
             autograd_inlining=False,
         )
         return onnx.load(path)
-
-
-class _Piece(nn.Module):
-    def __init__(self, layers: Any, size: int) -> None:
-        super().__init__()
-        self.products, self.size = _Products(layers), size
-
-    def forward(self, start: Tensor, samples: Tensor, *first: Tensor) -> Tensor:
-        return self.products(samples[start : start + self.size], *first)
 
 
 class _EachPiece(torch.autograd.Function):
