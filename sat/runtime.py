@@ -43,7 +43,7 @@ def cores() -> int:
     """How many threads to compute on: `OMP_NUM_THREADS`, or all that this process may use."""
     if (asked := os.environ.get("OMP_NUM_THREADS", "")).isdigit():
         return max(1, int(asked))
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 def has_gpu() -> bool:
