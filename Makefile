@@ -55,9 +55,11 @@ lock:  ## Pin the newest versions that settings.ini allows
 	.scratch/lock/bin/pip install --quiet --editable ".[dev,lab,voice]"
 	.scratch/lock/bin/pip freeze --exclude-editable | grep -vE '^(triton|nvidia-|cuda-)' | sed 's/+cpu//' > requirements.lock
 
-# torch goes first, so that pip takes the build that this machine is set up for.
-$(READY): requirements.lock settings.ini setup.py .python-version
+.venv/pyvenv.cfg: .python-version
 	$(PYTHON) -m venv --clear .venv
+
+# torch goes first, so that pip takes the build that this machine is set up for.
+$(READY): requirements.lock settings.ini setup.py .venv/pyvenv.cfg
 	$(BIN)/pip install --quiet $$(grep '^torch==' requirements.lock)
 	$(BIN)/pip install --quiet --constraint requirements.lock --editable ".[dev,lab,voice]"
 	touch $@
